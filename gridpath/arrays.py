@@ -1,0 +1,81 @@
+"""Check the arrays that callers hand in. Each error names the first cell at fault."""
+
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from gridpath.errors import GridError, quote
+
+MAX_CELLS = 1 << 30
+
+
+def check_size(shape: tuple[int, ...]) -> None:
+    """Refuse a map that is too large. Readers call this before they take memory."""
+    cells = 1
+    for side in shape:
+        cells *= side
+    if cells > MAX_CELLS:
+        raise GridError(f"a map of {size_text(shape)} is past the limit of 2^30 cells")
+
+
+def size_text(shape: tuple[int, ...]) -> str:
+    return "x".join(map(quote, shape))
+
+
+def numbers(value: Any, name: str) -> NDArray[Any]:
+    """Return `value` as a 2-D or 3-D array of real numbers, without a copy where possible."""
+    if isinstance(value, str | bytes) or hasattr(value, "__fspath__"):
+        raise GridError(f"{name} must be an array; gridpath.load reads a file, gridpath.parse text")
+    if type(value) is not np.ndarray and np.any(getattr(value, "_mask", False)):
+        raise GridError(f"{name} has masked cells; fill them first")
+    try:
+        array = np.asarray(value)
+    except (ValueError, TypeError):
+        raise GridError(f"{name} is not rectangular{_ragged_row(value)}") from None
+    if array.size == 0:
+        raise GridError(f"{name} has no cells")
+    if array.ndim not in (2, 3):
+        raise GridError(f"{name} must have 2 or 3 dimensions, not {array.ndim}")
+    check_size(array.shape)
+    if array.dtype.kind in "biuf":
+        return array
+    if array.dtype.kind == "c":
+        require(array.imag == 0, array, name, "not a real number")
+        return array.real
+    cells = np.array(value, dtype=object)  # as given: NumPy would turn [0, "x"] into two strings
+    require(np.vectorize(_is_real, otypes=[bool])(cells), cells, name, "not a number")
+    return cells.astype(np.float64)
+
+
+def flags(value: Any, name: str) -> NDArray[Any]:
+    """Return `value` as an array that holds only 0 and 1."""
+    array = numbers(value, name)
+    kind = array.dtype.kind
+    if kind == "b" or (kind != "f" and array.max() <= 1 and (kind == "u" or array.min() >= 0)):
+        return array
+    require((array == 0) | (array == 1), array, name, "not 0 or 1")
+    return array
+
+
+def require(valid: NDArray[np.bool_], array: NDArray[Any], name: str, fault: str) -> None:
+    if not valid.all():
+        place = tuple(map(int, np.unravel_index(np.argmin(valid), valid.shape)))
+        raise GridError(f"{name} holds {quote(array.item(place))} at {place}: {fault}")
+
+
+def _is_real(value: object) -> bool:
+    if isinstance(value, int):
+        return value.bit_length() < 1000  # it must fit a float
+    return isinstance(value, float | np.integer | np.floating | np.bool_)
+
+
+def _ragged_row(rows: Any) -> str:
+    try:
+        widths = [len(row) for row in rows]
+    except TypeError:
+        return ": it mixes rows with single values"
+    for number, width in enumerate(widths):
+        if width != widths[0]:
+            return f": row {number} has {width} cells and row 0 has {widths[0]}"
+    return ""

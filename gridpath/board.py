@@ -1,0 +1,60 @@
+"""A map as the kernels see it: one flat array of tolls inside a solid border.
+
+The border means that no move needs a bounds test. Between two rows one border serves both.
+"""
+
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from gridpath.errors import GridError
+from gridpath.kernels.protocol import CELL_MASK, SOLID
+
+Position = tuple[int, ...]
+
+
+class Board:
+    """`tolls[cell]` is 0 for an open cell, the budget that a wall takes, or SOLID."""
+
+    def __init__(self, tolls: NDArray[Any], border: Sequence[int]) -> None:
+        self.shape: Position = tolls.shape
+        strides, size = [], 1
+        for side, width in zip(reversed(self.shape), reversed(border), strict=True):
+            strides.append(size)
+            size *= side + width
+        self.strides: Position = tuple(reversed(strides))
+        self.origin = self.step(border)
+        self.size = size + 2 * self.origin
+        if self.size > CELL_MASK:
+            raise GridError("the map is too large for moves that reach this far")
+        self.tolls = np.full(self.size, SOLID, np.uint8)
+        self.inner(self.tolls)[...] = tolls
+
+    def inner(self, flat: NDArray[Any]) -> NDArray[Any]:
+        """View an array that is laid out like `tolls` in the map's shape, without the border."""
+        item = flat.itemsize
+        strides = [stride * item for stride in self.strides]
+        return np.ndarray(self.shape, flat.dtype, flat, self.origin * item, strides)
+
+    def step(self, offset: Sequence[int]) -> int:
+        return sum(map(int.__mul__, offset, self.strides))
+
+    def cell(self, position: Sequence[int]) -> int:
+        return self.origin + self.step(position)
+
+    def position(self, cell: int) -> Position:
+        position, rest = [], cell - self.origin
+        for stride in self.strides:
+            index, rest = divmod(rest, stride)
+            position.append(index)
+        return tuple(position)
+
+    def positions(self, cells: NDArray[np.int64]) -> NDArray[np.int64]:
+        """Return one position a row."""
+        positions = np.empty((len(cells), len(self.shape)), np.int64)
+        rest = np.subtract(cells, self.origin, positions[:, -1])
+        for axis, stride in enumerate(self.strides[:-1]):
+            np.divmod(rest, stride, positions[:, axis], rest)
+        return positions

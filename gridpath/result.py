@@ -1,0 +1,50 @@
+"""The answer to one query."""
+
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import NDArray
+
+
+@dataclass(slots=True, eq=False, repr=False)
+class Result:
+    """A path and its measures. It is true when a path was found; if not, each measure is -1."""
+
+    length: int
+    """Cells on the path, both ends included."""
+    cost: float
+    """The sum of the steps' costs. An int, equal to `steps`, with unit steps."""
+    walls: int
+    """The budget spent."""
+    path: NDArray[np.int64]
+    """One position a row, from start to goal."""
+    broken: NDArray[np.int64]
+    """The rows of `path` that are walls."""
+    k: int
+    """The budget that was allowed."""
+    solver: str
+    """The solver that gave the answer."""
+
+    @property
+    def found(self) -> bool:
+        return self.length > 0
+
+    @property
+    def steps(self) -> int:
+        """Moves on the path: one fewer than its cells."""
+        return self.length - 1 if self.length > 0 else -1
+
+    def __bool__(self) -> bool:
+        return self.length > 0
+
+    def __eq__(self, other: object) -> bool:
+        if not isinstance(other, Result):
+            return NotImplemented
+        same = (self.cost, self.walls, self.k) == (other.cost, other.walls, other.k)
+        return same and np.array_equal(self.path, other.path)
+
+    def __repr__(self) -> str:
+        cost = f"cost={self.cost:.10g}, " if self.cost != self.steps else ""
+        answer = f"length={self.length}, {cost}walls={self.walls}" if self else "no path"
+        k = self.k if self.k < 10**20 else "huge"
+        return f"Result({answer}, k={k}, solver={self.solver!r})"
