@@ -8,13 +8,10 @@ import operator
 from typing import Any
 
 from numba import types
-from numba.extending import (
-    make_attribute_wrapper,
-    models,
-    overload,
-    overload_attribute,
-    register_model,
-)
+from numba.core.typing.templates import AbstractTemplate, infer_global
+from numba.extending import lower_builtin, models, overload_attribute, register_model
+
+int64 = types.int64
 
 
 class BufferType(types.Type):
@@ -26,54 +23,58 @@ class BufferType(types.Type):
 @register_model(BufferType)
 class BufferModel(models.StructModel):
     def __init__(self, manager: Any, buffer: BufferType) -> None:
-        members = [("data", types.CPointer(buffer.dtype)), ("size", types.int64)]
-        super().__init__(manager, buffer, members)
+        super().__init__(manager, buffer, [("data", types.CPointer(buffer.dtype)), ("size", int64)])
 
 
-make_attribute_wrapper(BufferType, "data", "data")
-make_attribute_wrapper(BufferType, "size", "size")
+def _declare(operation: Any, result: Any, *parameters: Any) -> None:
+    @infer_global(operation)
+    class Signature(AbstractTemplate):
+        def generic(self, arguments: Any, keywords: Any) -> Any:
+            buffer = arguments[0]
+            return result(buffer, *parameters) if isinstance(buffer, BufferType) else None
 
 
-@overload(len)
-def _length(buffer: Any) -> Any:
-    return (lambda buffer: buffer.size) if isinstance(buffer, BufferType) else None
+_declare(len, int64)
+_declare(operator.getitem, int64, int64)
+_declare(operator.setitem, types.none, int64, int64)
 
 
-@overload_attribute(BufferType, "itemsize")
+@overload_attribute(BufferType, "itemsize", strict=False, jit_options={"forceinline": True})
 def _itemsize(buffer: Any) -> Any:
     itemsize = buffer.dtype.bitwidth // 8
     return lambda buffer: itemsize
 
 
-@overload(operator.getitem)
-def _read(buffer: Any, index: Any) -> Any:
-    if not isinstance(buffer, BufferType):
-        return None
-
-    def fast(buffer: Any, index: Any) -> Any:
-        return types.int64(buffer.data[index])
-
-    def checked(buffer: Any, index: Any) -> Any:
-        if not 0 <= index < buffer.size:
-            raise IndexError("a kernel read outside its buffer")
-        return types.int64(buffer.data[index])
-
-    return checked if buffer.checked else fast
+@lower_builtin(len, BufferType)
+def _length(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+    return builder.extract_value(values[0], 1)
 
 
-@overload(operator.setitem)
-def _write(buffer: Any, index: Any, value: Any) -> Any:
-    if not isinstance(buffer, BufferType):
-        return None
+@lower_builtin(operator.getitem, BufferType, int64)
+def _read(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+    buffer = signature.args[0]
+    item = builder.load(_address(context, builder, buffer, *values))
+    return context.cast(builder, item, buffer.dtype, int64)
 
-    def fast(buffer: Any, index: Any, value: Any) -> None:
-        buffer.data[index] = value
 
-    def checked(buffer: Any, index: Any, value: Any) -> None:
-        if not 0 <= index < buffer.size:
-            raise IndexError("a kernel wrote outside its buffer")
-        buffer.data[index] = value
-        if buffer.data[index] != value:
-            raise OverflowError("a kernel stored a value too wide for its buffer")
+@lower_builtin(operator.setitem, BufferType, int64, int64)
+def _write(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+    buffer, (pair, index, value) = signature.args[0], values
+    item = context.cast(builder, value, int64, buffer.dtype)
+    if buffer.checked:
+        cut = builder.icmp_signed("!=", context.cast(builder, item, buffer.dtype, int64), value)
+        _raise_if(context, builder, cut, OverflowError, "a value is too wide for its buffer")
+    builder.store(item, _address(context, builder, buffer, pair, index))
+    return context.get_dummy_value()
 
-    return checked if buffer.checked else fast
+
+def _address(context: Any, builder: Any, buffer: BufferType, pair: Any, index: Any) -> Any:
+    if buffer.checked:
+        outside = builder.icmp_unsigned(">=", index, builder.extract_value(pair, 1))
+        _raise_if(context, builder, outside, IndexError, "an index is outside its buffer")
+    return builder.gep(builder.extract_value(pair, 0), [index], inbounds=True)
+
+
+def _raise_if(context: Any, builder: Any, condition: Any, error: type, message: str) -> None:
+    with builder.if_then(condition, likely=False):
+        context.call_conv.return_user_exc(builder, error, (message,))

@@ -67,7 +67,7 @@ def _register_native(twin: Any, module: str) -> None:
     def call_plain(*arguments: Any) -> Any:
         return plain(*arguments)
 
-    overload(twin, jit_options={"forceinline": True, **_OPTIONS})(choose)
+    overload(twin, strict=False, jit_options={"forceinline": True, **_OPTIONS})(choose)
 
 
 def _numba_type(kind: str, checked: bool) -> Any:
