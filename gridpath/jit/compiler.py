@@ -11,16 +11,19 @@ from numba.extending import intrinsic, overload, register_jitable
 
 from gridpath.jit import machine, marks
 from gridpath.jit.buffer_type import BufferType
+from gridpath.jit.pipeline import IrOnly
 
 # No Python errors (a division by zero is not tested for), and no wrappers that nothing calls.
 _OPTIONS = {"error_model": "numpy", "no_cfunc_wrapper": True}
+_INLINED = {"forceinline": True, "pipeline_class": IrOnly, "no_cpython_wrapper": True, **_OPTIONS}
 _registered: set[object] = set()
 
 
 def object_code(kernel: Callable[..., int], kinds: tuple[str, ...]) -> bytes:
     """Return the kernel as an object file that runs without Numba."""
-    compiled = numba.cfunc("int64(int64)", error_model="numpy")(_entry(kernel, kinds, False))
-    return machine.emit(compiled.inspect_llvm(), compiled.native_name)
+    function = numba.njit("int64(int64)", **_INLINED)(_entry(kernel, kinds, checked=False))
+    (compiled,) = function.overloads.values()
+    return machine.emit(compiled.library.get_llvm_str(), compiled.fndesc.mangled_name)
 
 
 def in_process(
@@ -49,7 +52,7 @@ def _register(functions: list[Any], register: Callable[[Any], None]) -> None:
 
 
 def _register_helper(function: Any) -> None:
-    register_jitable(forceinline=True, **_OPTIONS)(function)
+    register_jitable(**_INLINED)(function)
 
 
 def _register_native(twin: Any, module: str) -> None:
@@ -62,12 +65,12 @@ def _register_native(twin: Any, module: str) -> None:
         checked = any(isinstance(kind, BufferType) and kind.checked for kind in arguments)
         return call_plain if checked else call_fast
 
-    plain = numba.njit(twin, **_OPTIONS)
+    plain = numba.njit(twin, **_INLINED)
 
     def call_plain(*arguments: Any) -> Any:
         return plain(*arguments)
 
-    overload(twin, strict=False, jit_options={"forceinline": True, **_OPTIONS})(choose)
+    overload(twin, strict=False, jit_options=_INLINED)(choose)
 
 
 def _numba_type(kind: str, checked: bool) -> Any:

@@ -10,6 +10,19 @@ import llvmlite.binding as llvm
 # All that a process without Numba can be trusted to provide.
 _LINKABLE = ("llvm.", "memset", "memcpy", "memmove")
 
+# A Numba function takes pointers for its result and its exception. One that raises sets no result.
+_ENTRY = """
+declare i32 @kernel(ptr, ptr, i64)
+define i64 @entry(i64 %frame) {
+  %result = alloca i64
+  %exception = alloca ptr
+  store i64 0, ptr %result
+  call i32 @kernel(ptr %result, ptr %exception, i64 %frame)
+  %status = load i64, ptr %result
+  ret i64 %status
+}
+"""
+
 
 class NeedsRuntimeError(Exception):
     """The code calls into Numba or Python, so loading it without them would crash."""
@@ -39,14 +52,13 @@ def _target_machine() -> Any:
     )
 
 
-def emit(ir: str, entry: str) -> bytes:
-    """Turn IR into an object file whose only symbol is `entry`, renamed "entry"."""
+def emit(ir: str, name: str) -> bytes:
+    """Turn IR into an object file with one symbol, "entry", which calls the function `name`."""
     module, machine = llvm.parse_assembly(ir), _target_machine()
-    # With the rest internal, LLVM sees that nothing raises and drops the calls into Python.
+    module.get_function(name).name = "kernel"
+    module.link_in(llvm.parse_assembly(_ENTRY))
     for symbol in (*module.functions, *module.global_variables):
-        if symbol.name == entry:
-            symbol.name = "entry"
-        elif not symbol.is_declaration:
+        if symbol.name != "entry" and not symbol.is_declaration:
             symbol.linkage = "internal"
     builder = llvm.create_pass_builder(machine, llvm.create_pipeline_tuning_options(speed_level=3))
     builder.getModulePassManager().run(module, builder)

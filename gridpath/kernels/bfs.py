@@ -164,7 +164,7 @@ def best_at_goal(spare: Buffer, goals: Buffer, queue: Buffer, head: int, end: in
     return found
 
 
-def trace(steps: tuple[int, ...], tape: Buffer, path: Buffer, state: Buffer) -> int:
+def trace(steps: Buffer, tape: Buffer, path: Buffer, state: Buffer) -> int:
     """Read one reel backwards, and write the cells of the path that it holds."""
     label, cell, made, todo = state[TRACED], state[TRACED_CELL], state[MADE], state[UNTRACED]
     position, before_reel = state[WRITTEN], state[UNREAD] - state[WRITTEN]

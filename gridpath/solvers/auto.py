@@ -35,7 +35,7 @@ def outcomes(problem: Problem, record: bool, kept: Kept) -> Iterator[Search]:
         if solver.refusal(problem):
             continue
         if scout is None and solver is not ZeroOne:
-            scout = _Scout(problem, kept)
+            scout = _Scout(problem, record, kept)
             if scout.finds_no_way(0):
                 yield scout.search
                 return
@@ -67,8 +67,9 @@ def release(kept: Kept) -> None:
 
 
 class _Scout:
-    def __init__(self, problem: Problem, kept: Kept) -> None:
-        self.search = Bfs.open(problem.backward(), False, kept)
+    def __init__(self, problem: Problem, record: bool, kept: Kept) -> None:
+        # Its path is never wanted, but this way it needs no kernel of its own.
+        self.search = Bfs.open(problem.backward(), record, kept)
         self._retired = False
 
     def finds_no_way(self, work_beside: int) -> bool:

@@ -1,5 +1,6 @@
 """`bfs` and `layered`: breadth-first search with one counter a cell, or with the whole table."""
 
+from array import array
 from typing import Any
 
 import numpy as np
@@ -61,7 +62,7 @@ class Bfs(Search):
         return super()._attend(status)
 
     def _tracer(self, reel: Reel, path: NDArray[Any]) -> Call:
-        return Call(bfs.trace, self.problem.stencil.steps, reel, path, self.state)
+        return Call(bfs.trace, array("q", self.problem.stencil.steps), reel, path, self.state)
 
 
 class Layered(Bfs):
