@@ -15,3 +15,19 @@ def quote(value: object, limit: int = 40) -> str:
         return f"a huge {type(value).__name__}"
     text = " ".join(line.strip() for line in text.splitlines())
     return text if len(text) <= limit else text[: limit - 3] + "..."
+
+
+def printable(text: str) -> str:
+    """Escape what a terminal would act on, so that a file's name stays text on one line."""
+    if text.isprintable():
+        return text
+    return "".join(c if c.isprintable() else ascii(c)[1:-1] for c in text)
+
+
+def explain(error: Exception) -> str:
+    """One line for an error that is the user's to mend."""
+    if isinstance(error, MemoryError):
+        return "there is not enough memory for this map"
+    if isinstance(error, OSError) and error.strerror:
+        return error.strerror if error.filename is None else f"{error.filename}: {error.strerror}"
+    return str(error)

@@ -38,6 +38,7 @@ class Grid:
         self._has_solid = False
         self._walls: NDArray[np.bool_] | None = None
         self._k: int | None = None
+        self._k_is_implied = False
         self._starts: tuple[Position, ...] = ()
         self._goals: tuple[Position, ...] = ()
         self._notes: tuple[str, ...] = ()
@@ -118,4 +119,4 @@ def _rebuild(cells: tuple[Any, ...], facts: tuple[Any, ...]) -> Grid:
 
 def _read_only(array: NDArray[Any]) -> NDArray[Any]:
     # Through a read-only buffer, so that setting `flags.writeable` cannot undo it.
-    return np.frombuffer(memoryview(array).toreadonly(), array.dtype).reshape(array.shape)
+    return np.frombuffer(array.data.toreadonly(), array.dtype).reshape(array.shape)

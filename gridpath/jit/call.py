@@ -1,7 +1,7 @@
 """A kernel bound to its arguments.
 
 The arguments are written once into a frame of 64-bit words: a buffer as its address and length,
-a tuple as its items. Compiled code takes only the frame's address, so resuming costs almost nothing.
+a tuple as its items. Compiled code takes only the frame's address, so resuming is nearly free.
 """
 
 import ctypes

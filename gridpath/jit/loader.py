@@ -44,8 +44,7 @@ def _load(kernel: Callable[..., int], kinds: tuple[str, ...]) -> Entry:
     if mode not in MODES:
         raise GridError(f"GRIDPATH_JIT is {quote(mode)}; it may be {', '.join(MODES)}")
     if mode != "cached":
-        entry: Entry = _compiler().in_process(kernel, kinds, checked=mode == "checked")
-        return entry
+        return _in_process(kernel, kinds)
 
     from gridpath.jit import machine
 
@@ -56,12 +55,16 @@ def _load(kernel: Callable[..., int], kinds: tuple[str, ...]) -> Entry:
         try:
             code = _compiler().object_code(kernel, kinds)
         except machine.NeedsRuntimeError:
-            entry = _compiler().in_process(kernel, kinds, checked=False)
-            return entry
+            return _in_process(kernel, kinds)
         cache.store(path, code)
     engine, address = machine.link(code)
     _engines.append(engine)
     return ctypes.CFUNCTYPE(ctypes.c_int64, ctypes.c_void_p)(address)  # releases the GIL
+
+
+def _in_process(kernel: Callable[..., int], kinds: tuple[str, ...]) -> Entry:
+    entry: Entry = _compiler().in_process(kernel, kinds, checked=mode == "checked")
+    return entry
 
 
 def _compiler() -> Any:

@@ -117,7 +117,7 @@ def advance(
 
 @helper
 def begin(tolls: Buffer, spare: Buffer, starts: Buffer, queue: Buffer, state: Buffer) -> None:
-    """Wipe the marks of the last search, whose labels are all in the queue, and queue the starts."""
+    """Wipe the marks of the last search, whose labels are all in the queue. Queue the starts."""
     for i in range(state[END]):
         spare[queue[i] & CELL_MASK] = 0
     end = 0
@@ -149,7 +149,9 @@ def first_visit(seen: Buffer, row: int, left: int) -> bool:
 
 
 @helper
-def best_at_goal(spare: Buffer, goals: Buffer, queue: Buffer, head: int, end: int, best: int) -> int:
+def best_at_goal(
+    spare: Buffer, goals: Buffer, queue: Buffer, head: int, end: int, best: int
+) -> int:
     """Return where this level's best label at a goal is queued, or -1 if none beats `best`."""
     if len(goals) < end - head:  # then asking the goals is quicker than asking the labels
         most = 0

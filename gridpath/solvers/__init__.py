@@ -11,7 +11,9 @@ from gridpath.solvers.search import Kept, Search
 from gridpath.solvers.sweep import Sweep
 from gridpath.solvers.zero_one import ZeroOne
 
-SOLVERS: dict[str, type[Search]] = {solver.name: solver for solver in (Layered, Bfs, ZeroOne, Sweep)}
+SOLVERS: dict[str, type[Search]] = {
+    solver.name: solver for solver in (Layered, Bfs, ZeroOne, Sweep)
+}
 
 
 def outcomes(name: str, problem: Problem, record: bool, kept: Kept) -> Iterator[Search]:

@@ -31,7 +31,12 @@ SCOUT_SHARE = 32
 def outcomes(problem: Problem, record: bool, kept: Kept) -> Iterator[Search]:
     """Like `Search.outcomes`, but from whichever search gets there."""
     scout = None
-    for solver, allowance, reward in _LADDER:
+    ladder: list[tuple[type[Search], int, float]] = [
+        (ZeroOne, PROBE_ALLOWANCE, PROBE_REWARD),
+        (Sweep, SWEEP_ALLOWANCE, SWEEP_REWARD),
+        (Bfs, FOREVER, 0),
+    ]
+    for solver, allowance, reward in ladder:
         if solver.refusal(problem):
             continue
         if scout is None and solver is not ZeroOne:
@@ -51,13 +56,6 @@ def outcomes(problem: Problem, record: bool, kept: Kept) -> Iterator[Search]:
                 return
         if not search.is_reusable():
             release(kept)
-
-
-_LADDER: list[tuple[type[Search], int, float]] = [
-    (ZeroOne, PROBE_ALLOWANCE, PROBE_REWARD),
-    (Sweep, SWEEP_ALLOWANCE, SWEEP_REWARD),
-    (Bfs, FOREVER, 0),
-]
 
 
 def release(kept: Kept) -> None:

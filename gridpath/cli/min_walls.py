@@ -1,0 +1,23 @@
+import click
+
+import gridpath
+from gridpath.cli import options
+from gridpath.cli.output import Report
+
+
+@click.command("min-walls")
+@options.map_argument
+@options.solver_option
+@options.report_options
+@options.setup_options
+def command(name: str | None, solver: str, report: Report, setup: options.Setup) -> None:
+    """Print the fewest walls that any path breaks, or -1.
+
+    This is Baekjoon 1261. Of the paths with that many walls, --path gives a shortest.
+
+    \b
+    Example:
+      gridpath min-walls map.txt --path
+    """
+    result = gridpath.min_walls(setup.load(name), solver=solver, **setup.query)
+    report.write(result.walls, result)

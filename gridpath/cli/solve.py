@@ -1,0 +1,34 @@
+import click
+
+import gridpath
+from gridpath.cli import options
+from gridpath.cli.output import Report
+
+
+@click.command("solve")
+@options.map_argument
+@options.k_option
+@options.solver_option
+@click.option("--steps", is_flag=True, help="Count moves, as LeetCode does, instead of cells.")
+@options.report_options
+@options.setup_options
+def command(
+    name: str | None, k: int | None, solver: str, steps: bool, report: Report, setup: options.Setup
+) -> None:
+    """Print the length of the shortest path, or -1.
+
+    The length counts cells, both ends included. MAP is a file, or - for stdin.
+
+    \b
+    Examples:
+      gridpath solve map.txt --k 10
+      gridpath solve --start 0,5 --goal 9,2 --path < map.txt
+    """
+    grid = setup.load(name)
+    k = options.budget(grid, k)
+    if report.needs_path:
+        result = gridpath.solve(grid, k, solver=solver, **setup.query)
+        report.write(result.steps if steps else result.length, result)
+    else:
+        length = gridpath.shortest_length(grid, k, solver=solver, **setup.query)
+        print(length - (steps and length > 0))

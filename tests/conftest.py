@@ -1,0 +1,108 @@
+import os
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+from hypothesis import HealthCheck, settings
+
+from gridpath import cli
+from gridpath.jit import loader
+from gridpath.solvers import auto, bfs, search, sweep, tape, zero_one
+
+ROOT = Path(__file__).parent.parent
+
+settings.register_profile(
+    "quick",
+    derandomize=True,
+    database=None,
+    deadline=None,
+    max_examples=100,
+    suppress_health_check=list(HealthCheck),
+)
+settings.register_profile(
+    "long", settings.get_profile("quick"), derandomize=False, max_examples=3000
+)
+settings.load_profile(os.environ.get("HYPOTHESIS_PROFILE", "quick"))
+
+# Kept between runs, and away from the user's own.
+os.environ.setdefault("GRIDPATH_CACHE_DIR", str(ROOT / "build" / "test-cache"))
+
+
+@pytest.fixture
+def cramped(monkeypatch):
+    """Make every buffer and allowance so small that kernels must resume, grow and replay."""
+    for module, name, value in [
+        (search, "SLICE", 7),
+        (bfs, "QUEUE_SIZE", 1),
+        (zero_one, "NODES", 2),
+        (tape, "FIRST_REEL_BYTES", 8),
+        (tape, "REEL_BYTES", 512),
+        (tape, "REELS_HELD", 3),
+        (sweep, "FIRST_MARGIN", 1),
+        (auto, "FIRST_STINT", 5),
+        (auto, "SCOUT_ALLOWANCE", 2),
+        (auto, "PROBE_ALLOWANCE", 3),
+        (auto, "SWEEP_ALLOWANCE", 80),
+    ]:
+        monkeypatch.setattr(module, name, value)
+
+
+@pytest.fixture(params=["checked", "python"])
+def careful(request, monkeypatch):
+    """Run kernels in each of the two ways that check every index."""
+    monkeypatch.setattr(loader, "mode", request.param)
+
+
+@pytest.fixture
+def command(capsys):
+    """Run a command in this process. Returns its status, stdout and stderr."""
+
+    def run(*arguments):
+        status = cli.main([str(argument) for argument in arguments])
+        return status, *capsys.readouterr()
+
+    return run
+
+
+@pytest.fixture
+def refused(command):
+    """Run a command that must fail with one line, and return that line."""
+
+    def run(*arguments):
+        status, out, err = command(*arguments)
+        assert (status, out, err.count("\n")) == (2, "", 1)
+        return err
+
+    return run
+
+
+@pytest.fixture
+def spawn():
+    """Start `python -m gridpath` in a process of its own, which is ended with the test."""
+    processes = []
+
+    def start(*arguments, python=(), env=None, **keywords):
+        pipes = dict.fromkeys(("stdin", "stdout", "stderr"), subprocess.PIPE)
+        line = [sys.executable, *python, "-m", "gridpath", *map(str, arguments)]
+        environment = {**os.environ, **{name: str(value) for name, value in (env or {}).items()}}
+        processes.append(subprocess.Popen(line, env=environment, text=True, **pipes | keywords))
+        return processes[-1]
+
+    yield start
+    for process in processes:
+        with process:
+            process.kill()
+
+
+@pytest.fixture
+def save(tmp_path):
+    """Write text or bytes to a new file, and return its path."""
+
+    def write(content, name="map.txt"):
+        path = tmp_path / name
+        path.parent.mkdir(parents=True, exist_ok=True)
+        path.write_bytes(content.encode() if isinstance(content, str) else content)
+        return path
+
+    return write
