@@ -14,22 +14,31 @@ from gridpath.kernels.protocol import CELL_MASK, SOLID
 
 Position = tuple[int, ...]
 
+# Once glibc has seen a block this large freed, it keeps smaller ones for use again. Otherwise every
+# query faults its buffers in afresh, which can take longer than the search.
+np.empty(30 << 20, np.uint8)
+
 
 class Board:
     """`tolls[cell]` is 0 for an open cell, the budget that a wall takes, or SOLID."""
 
     def __init__(self, tolls: NDArray[Any], border: Sequence[int]) -> None:
         self.shape: Position = tolls.shape
+        spaced_shape = [side + width for side, width in zip(self.shape, border, strict=True)]
         strides, size = [], 1
-        for side, width in zip(reversed(self.shape), reversed(border), strict=True):
+        for side in reversed(spaced_shape):
             strides.append(size)
-            size *= side + width
+            size *= side
         self.strides: Position = tuple(reversed(strides))
         self.origin = self.step(border)
         self.size = size + 2 * self.origin
         if self.size > CELL_MASK:
             raise GridError("the map is too large for moves that reach this far")
-        self.tolls = np.full(self.size, SOLID, np.uint8)
+        self.tolls = np.empty(self.size, np.uint8)
+        self.tolls[: self.origin] = self.tolls[self.size - self.origin :] = SOLID
+        spaced = self.tolls[self.origin : self.origin + size].reshape(spaced_shape)
+        for axis, side in enumerate(self.shape):
+            spaced[(slice(None),) * axis + (slice(side, None),)] = SOLID
         self.inner(self.tolls)[...] = tolls
 
     def inner(self, flat: NDArray[Any]) -> NDArray[Any]:

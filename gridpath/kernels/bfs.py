@@ -44,6 +44,9 @@ TRACED_CELL = OWN + 4
 MADE = OWN + 5  # how many labels the starts and the unread tape made
 UNREAD = OWN + 6  # how many labels have their mask on the unread tape
 
+# A level is steady if its size follows the trend this much more closely than chance would have it.
+STEADINESS = 16
+
 
 def advance(
     tolls: Buffer,
@@ -59,7 +62,7 @@ def advance(
 ) -> int:
     if not state[BEGUN]:
         begin(tolls, spare, starts, queue, state)
-    layers, best, length = state[BUDGET] + 1, state[BEST], state[LENGTH]
+    best, length, size, growth, steady = state[BEST], state[LENGTH], 0, 0, False
     only_goal = goals[0] if len(goals) == 1 else -1
     while state[WORK] < state[STOP]:
         if 2 * state[END] > len(queue):
@@ -79,6 +82,9 @@ def advance(
                 if head == end:
                     status = EXHAUSTED
                     break
+                surprise = end - head - size - growth
+                size, growth = end - head, end - head - size
+                steady = surprise * surprise * STEADINESS < size + STEADINESS
                 level_end, length = end, length + 1
                 if only_goal < 0 or spare[only_goal] > best:
                     found = best_at_goal(spare, goals, queue, head, end, best)
@@ -90,29 +96,58 @@ def advance(
                         state[UNREAD] = state[WORK] + head - first
                         status = IMPROVED
                         break
-            cell, left, kept = queue[head] & CELL_MASK, queue[head] >> CELL_BITS, 0
-            if left > best:
-                for move in range(len(steps)):
-                    near = cell + steps[move]
-                    new, old = pay(left, tolls[near], spare), spare[near]
-                    new *= corner_allows(tolls, sides, cell, move)
-                    keep = new > old
-                    if seen is not None:
-                        keep = first_visit(seen, near * layers, new)
-                    spare[near] = max(old, new)
-                    # Written always and kept only if better: no branch to mispredict.
-                    queue[end] = new << CELL_BITS | near
-                    end += keep
-                    kept |= keep << move
-            if tape is not None:
-                tape[on_tape + head] = kept
-            head += 1
+            stop = min(level_end, first + room)
+            # Two loops, so that each is compiled for its own form of `expand`.
+            while steady and head < stop:
+                end, kept = expand(tolls, spare, seen, steps, sides, queue, queue[head], end, best, True)
+                if tape is not None:
+                    tape[on_tape + head] = kept
+                head += 1
+            while head < stop:
+                end, kept = expand(tolls, spare, seen, steps, sides, queue, queue[head], end, best, False)
+                if tape is not None:
+                    tape[on_tape + head] = kept
+                head += 1
         state[HEAD], state[LEVEL_END], state[END], state[LENGTH] = head, level_end, end, length
         state[WORK] += head - first
         state[WRITTEN] += head - first
         if status:
             return status
     return PAUSED
+
+
+@helper
+def expand(
+    tolls: Buffer,
+    spare: Buffer,
+    seen: Buffer | None,
+    steps: tuple[int, ...],
+    sides: Buffer | None,
+    queue: Buffer,
+    label: int,
+    end: int,
+    best: int,
+    branch: bool,
+) -> tuple[int, int]:
+    """Queue the labels that one more step makes. Return the queue's end, and their moves' mask.
+
+    Both forms give the same result. Where the front moves regularly the CPU predicts a branch, and
+    skipping is quickest. Elsewhere it is quicker to write every label and keep only the better.
+    """
+    cell, left, kept = label & CELL_MASK, label >> CELL_BITS, 0
+    if left > best:
+        for move in range(len(steps)):
+            near = cell + steps[move]
+            new, old = pay(left, tolls[near], spare), spare[near]
+            new *= corner_allows(tolls, sides, cell, move)
+            keep = new > old
+            if seen is not None:
+                keep = first_visit(seen, near * (len(seen) // len(spare)), new)
+            if keep or not branch:
+                spare[near], queue[end] = max(old, new), new << CELL_BITS | near
+                end += keep
+                kept |= keep << move
+    return end, kept
 
 
 @helper

@@ -113,7 +113,7 @@ def advance(
                     tape[written] = state[PASS] * len(spare) + at
                     tape[written + 1], tape[written + 2] = backward, vertical
                     written += RECORD * (changed != 0)
-            spread(dirty, mark, words, ahead, behind)
+            spread(dirty, mark, word, words, ahead, behind)
         flowing = min(changes, 1)
         agenda[end & ring] = diagonal - 1
         end += flowing
@@ -125,13 +125,13 @@ def advance(
 
 
 @helper
-def spread(dirty: Buffer, mark: int, words: int, ahead: int, behind: int) -> None:
+def spread(dirty: Buffer, mark: int, word: int, words: int, ahead: int, behind: int) -> None:
     """Mark blocks on the diagonals after and before the one that owns `dirty[mark]`."""
     dirty[mark + words] |= ahead & (1 << WORD_BLOCKS) - 1
     dirty[mark - words] |= behind >> 1
     if words > 1:
         dirty[mark + words + 1] |= ahead >> WORD_BLOCKS
-        if mark % words:
+        if word:
             dirty[mark - words - 1] |= (behind & 1) << WORD_BLOCKS - 1
 
 
@@ -144,7 +144,7 @@ def begin(
     word, block = divmod(lane // LANES, WORD_BLOCKS)
     spare[state[START]] = max(0, pay(state[BUDGET] + 1, tolls[state[START]], spare))
     ahead, behind = 1 + 2 * (lane % LANES == LANES - 1), 2 + (lane % LANES == 0)
-    spread(dirty, diagonal * words + word, words, ahead << block, behind << block)
+    spread(dirty, diagonal * words + word, word, words, ahead << block, behind << block)
     agenda[0] = diagonal - 1
     state[BEGUN], state[DIAGONAL], state[FLOWING], state[END] = 1, diagonal, 1, 1
 

@@ -21,8 +21,9 @@ from gridpath.solvers.zero_one import ZeroOne
 
 PROBE_ALLOWANCE = 600
 PROBE_REWARD = 3  # labels more for each step gained toward the goal
-SWEEP_ALLOWANCE = 40_000
-SWEEP_REWARD = 0.3  # work more for each label made
+SWEEP_ALLOWANCE = 25_000
+SWEEP_REWARD = 0.6  # work more for each label made; a label costs `bfs` about this much
+MOST_EARNED = 2  # for each unit of work, so that one rich pass cannot pay for many poor ones
 FIRST_STINT = 8_000  # work between the scout's turns; it then doubles
 SCOUT_ALLOWANCE = 500
 SCOUT_SHARE = 32
@@ -45,8 +46,9 @@ def outcomes(problem: Problem, record: bool, kept: Kept) -> Iterator[Search]:
                 yield scout.search
                 return
         search = solver.open(problem, record, kept)
-        while search.work < (limit := allowance + int(reward * search.gain)):
-            if search.advance(min(limit, FIRST_STINT + 2 * search.work)):
+        while (work := search.work) < allowance:
+            gain = search.gain
+            if search.advance(min(allowance, FIRST_STINT + 2 * work)):
                 yield search
                 if not (search.found and search.walls):
                     return
@@ -54,6 +56,7 @@ def outcomes(problem: Problem, record: bool, kept: Kept) -> Iterator[Search]:
             elif scout and scout.finds_no_way(search.work):
                 yield scout.search
                 return
+            allowance += min(int(reward * (search.gain - gain)), MOST_EARNED * (search.work - work))
         if not search.is_reusable():
             release(kept)
 
