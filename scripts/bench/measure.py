@@ -1,0 +1,64 @@
+"""Time a call or a whole process, and check what it answered."""
+
+import subprocess
+import sys
+import time
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import TypeVar
+
+T = TypeVar("T")
+
+PATIENCE_MS = 2000  # a run this long is steady enough without repeats
+
+
+class BenchmarkError(Exception):
+    """A wrong answer, or a program that would not build or run."""
+
+
+def expect(what: str, answer: object, expected: object) -> None:
+    if answer != expected:
+        raise BenchmarkError(f"{what}: got {answer}, expected {expected}")
+
+
+def best_of(call: Callable[[], T], repeats: int) -> tuple[T, float]:
+    """Return the last answer and the least milliseconds. Slow calls get fewer repeats."""
+    times: list[float] = []
+    while True:
+        began = time.perf_counter()
+        answer = call()
+        times.append((time.perf_counter() - began) * 1e3)
+        if len(times) >= repeats or sum(times) > PATIENCE_MS:
+            return answer, min(times)
+
+
+def warm_best_of(call: Callable[[], T], repeats: int) -> tuple[T, float]:
+    """The same after one untimed call, which may have to compile."""
+    call()
+    return best_of(call, repeats)
+
+
+@dataclass(frozen=True)
+class Run:
+    """One whole process."""
+
+    answer: int
+    ms: float
+    peak_mb: float
+
+
+def run_process(
+    command: Sequence[str | Path], stdin: Path, environment: Mapping[str, str] | None = None
+) -> Run:
+    """Run a program whose first line is its answer."""
+    launcher = sys.executable, "-I", "-S", Path(__file__).with_name("launch.py")
+    with stdin.open("rb") as source:
+        done = subprocess.run(
+            [*launcher, *command], stdin=source, env=environment, capture_output=True
+        )
+    errors = done.stderr.decode(errors="replace")
+    if done.returncode:
+        raise BenchmarkError(f"{' '.join(map(str, command))} failed: {errors.strip()}")
+    ms, peak_bytes = map(float, errors.split()[-2:])
+    return Run(int(done.stdout[: done.stdout.index(b"\n")]), ms, peak_bytes / 1e6)
