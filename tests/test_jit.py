@@ -1,7 +1,9 @@
 """The kernel cache: whatever happens to it, the answer stays right."""
 
+import math
 import os
 import shutil
+import subprocess
 from pathlib import Path
 
 import numpy as np
@@ -29,7 +31,7 @@ def start(spawn, save, tmp_path):
 @pytest.fixture
 def folder(tmp_path, monkeypatch):
     monkeypatch.setenv("GRIDPATH_CACHE_DIR", str(tmp_path / "cache"))
-    return cache.folder()
+    return Path(cache.folder())
 
 
 def test_racing_processes_fill_an_empty_cache_and_the_next_needs_no_numba(start, folder):
@@ -38,20 +40,21 @@ def test_racing_processes_fill_an_empty_cache_and_the_next_needs_no_numba(start,
     assert len(list(folder.iterdir())) == 1
     out, imports = start(python=["-X", "importtime"]).communicate()
     assert out == "3\n"
-    assert "llvmlite" in imports
+    assert "gridpath.jit.image" in imports
     assert "numba" not in imports
+    assert "llvmlite" not in imports
 
 
 def test_a_damaged_file_is_compiled_again(start, folder):
     start().communicate()
-    (file,) = cache.files()
+    (file,) = folder.iterdir()
     file.write_bytes(file.read_bytes()[:-100])
     assert start().communicate() == ("3\n", "")
     assert cache.fetch(file)
 
 
 def test_every_flipped_bit_and_every_truncation_is_noticed(folder):
-    path = cache.path_of("kernel", (), ())
+    path = Path(cache.path_of("kernel", ()))
     cache.store(path, b"code")
     whole = path.read_bytes()
     assert cache.fetch(path) == b"code"
@@ -70,7 +73,7 @@ def test_an_unwritable_cache(start, save):
 
 
 def test_a_folder_that_others_can_write_is_not_trusted(folder):
-    path = cache.path_of("kernel", (), ())
+    path = Path(cache.path_of("kernel", ()))
     cache.store(path, b"code")
     folder.chmod(0o777)
     assert cache.fetch(path) is None
@@ -78,7 +81,7 @@ def test_a_folder_that_others_can_write_is_not_trusted(folder):
 
 def test_old_builds_do_not_pile_up(folder):
     for build in range(10):
-        path = cache.path_of("kernel", (), (str(build),))
+        path = str(folder / f"kernel-0-{build}.kernel")
         cache.store(path, b"code")
         os.utime(path, (build, build))
     assert len(cache.files()) == cache.BUILDS_KEPT
@@ -105,6 +108,24 @@ def test_no_kernel_needs_numbas_runtime():
     assert {type(entry).__name__ for entry in entries} == {"CFunctionType"}
 
 
+def call_the_c_library(buffer):
+    return 1 + int(math.lgamma(buffer[0]))
+
+
+def test_code_that_calls_out_runs_but_is_never_stored(folder):
+    assert Call(call_the_c_library, np.array([10])).run() == 13
+    assert cache.files() == []
+
+
+@pytest.mark.skipif(not shutil.which("objdump"), reason="needs objdump")
+def test_generic_code_holds_no_avx(spawn, folder):
+    process = spawn("solve", "--solver", "sweep", env={"NUMBA_CPU_NAME": "generic"})
+    assert process.communicate("1 3 1\n010") == ("3\n", "")
+    listing = subprocess.check_output(["objdump", "-d", *cache.files()], text=True)
+    assert "\tpsubusb" in listing
+    assert "\tv" not in listing
+
+
 def read_past_the_end(buffer):
     return buffer[len(buffer)]
 
@@ -115,8 +136,8 @@ def test_the_careful_modes_catch_a_bad_index(careful):
 
 
 def test_cache_commands(command, folder):
-    cache.store(cache.path_of("kernel", (), ()), b"code")
+    cache.store(cache.path_of("kernel", ()), b"code")
     (folder / "mine.txt").touch()
-    assert command("cache", "info")[1].split() == f"folder {folder} kernels 1 bytes 36".split()
+    assert command("cache", "info")[1].split() == f"folder {folder} kernels 1 bytes 12".split()
     assert command("cache", "clear")[1] == "removed 1 kernels\n"
     assert [file.name for file in folder.iterdir()] == ["mine.txt"]

@@ -1,3 +1,5 @@
+import os
+
 import click
 
 import gridpath
@@ -23,9 +25,9 @@ def info() -> None:
     from gridpath.jit import cache
 
     files = cache.files()
-    print(f"folder   {printable(str(cache.folder()))}")
+    print(f"folder   {printable(cache.folder())}")
     print(f"kernels  {len(files)}")
-    print(f"bytes    {sum(file.stat().st_size for file in files)}")
+    print(f"bytes    {sum(map(os.path.getsize, files))}")
 
 
 @command.command()
@@ -51,5 +53,5 @@ def clear() -> None:
 
     files = cache.files()
     for file in files:
-        file.unlink(missing_ok=True)
+        os.unlink(file)
     print(f"removed {len(files)} kernels")

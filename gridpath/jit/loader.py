@@ -1,6 +1,6 @@
 """Find the code for a kernel: in this process, in the cache, or from the compiler."""
 
-import ctypes
+import contextlib
 import os
 import sys
 import threading
@@ -8,20 +8,21 @@ from collections.abc import Callable
 from typing import Any
 
 from gridpath.errors import GridError, quote
-from gridpath.jit import cache
+from gridpath.jit import cache, image
 
 Entry = Callable[[int], int]
 
 MODES = ("cached", "numba", "checked", "python")
 
 _entries: dict[tuple[object, tuple[str, ...], str], Entry] = {}
-_engines: list[object] = []  # code is unmapped when its engine is collected
 _lock = threading.Lock()
 _announced = False
 
 
 def _default_mode() -> str:
-    known_to_load = sys.platform == "linux" and os.uname().machine == "x86_64"
+    known_to_load = (
+        sys.platform == "linux" and os.uname().machine == "x86_64" and sys.maxsize > 2**32
+    )
     if os.environ.get("NUMBA_DISABLE_JIT", "0") not in ("", "0"):
         return "python"
     return os.environ.get("GRIDPATH_JIT") or ("cached" if known_to_load else "numba")
@@ -43,28 +44,20 @@ def entry_point(kernel: Callable[..., int], kinds: tuple[str, ...]) -> Entry | N
 def _load(kernel: Callable[..., int], kinds: tuple[str, ...]) -> Entry:
     if mode not in MODES:
         raise GridError(f"GRIDPATH_JIT is {quote(mode)}; it may be {', '.join(MODES)}")
-    if mode != "cached":
-        return _in_process(kernel, kinds)
-
-    from gridpath.jit import machine
-
-    name = f"{kernel.__module__.rpartition('.')[2]}.{kernel.__name__}"
-    path = cache.path_of(name, kinds, machine.target())
-    code = cache.fetch(path)
-    if code is None:
-        try:
-            code = _compiler().object_code(kernel, kinds)
-        except machine.NeedsRuntimeError:
-            return _in_process(kernel, kinds)
-        cache.store(path, code)
-    engine, address = machine.link(code)
-    _engines.append(engine)
-    return ctypes.CFUNCTYPE(ctypes.c_int64, ctypes.c_void_p)(address)  # releases the GIL
-
-
-def _in_process(kernel: Callable[..., int], kinds: tuple[str, ...]) -> Entry:
+    if mode == "cached":
+        with contextlib.suppress(OSError, image.NotSelfContainedError):
+            return image.load(_stored_or_compiled(kernel, kinds))
     entry: Entry = _compiler().in_process(kernel, kinds, checked=mode == "checked")
     return entry
+
+
+def _stored_or_compiled(kernel: Callable[..., int], kinds: tuple[str, ...]) -> bytes:
+    path = cache.path_of(f"{kernel.__module__.rpartition('.')[2]}.{kernel.__name__}", kinds)
+    code = cache.fetch(path)
+    if code is None:
+        code = image.link(_compiler().object_code(kernel, kinds))
+        cache.store(path, code)
+    return code
 
 
 def _compiler() -> Any:

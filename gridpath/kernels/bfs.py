@@ -99,12 +99,16 @@ def advance(
             stop = min(level_end, first + room)
             # Two loops, so that each is compiled for its own form of `expand`.
             while steady and head < stop:
-                end, kept = expand(tolls, spare, seen, steps, sides, queue, queue[head], end, best, True)
+                end, kept = expand(
+                    tolls, spare, seen, steps, sides, queue, queue[head], end, best, True
+                )
                 if tape is not None:
                     tape[on_tape + head] = kept
                 head += 1
             while head < stop:
-                end, kept = expand(tolls, spare, seen, steps, sides, queue, queue[head], end, best, False)
+                end, kept = expand(
+                    tolls, spare, seen, steps, sides, queue, queue[head], end, best, False
+                )
                 if tape is not None:
                     tape[on_tape + head] = kept
                 head += 1
