@@ -8,14 +8,14 @@ from gridpath.kernels.protocol import BEST
 from gridpath.problem import Problem
 from gridpath.solvers import auto
 from gridpath.solvers.bfs import Bfs
-from gridpath.solvers.search import Kept, Search
+from gridpath.solvers.search import FOREVER, Kept, Search
 from gridpath.solvers.sweep import Sweep
 from gridpath.solvers.zero_one import WallsOnly
 
 Outcomes = Callable[[Problem, bool, Kept], Iterator[Search]]
 
 # A search costs more the larger its budget, so small ones are tried first.
-BUDGETS = (0, 15, 254, 4000)
+BUDGETS = (0, 3, 254, 4000)
 SWEEP_WORK_PER_CELL = 4  # about what the classic search costs
 
 
@@ -48,13 +48,14 @@ def automatic(problem: Problem, kept: Kept) -> Search:
         return search
     allowance = 0 if Sweep.refusal(problem) else SWEEP_WORK_PER_CELL * problem.stencil.board.size
     for budget in _budgets(problem)[1:] if allowance else ():
-        search, walls = Sweep(problem.with_budget(budget), record=False), None
+        search, found = Sweep(problem.with_budget(budget), record=True, margin=FOREVER), False
         while (ended := search.advance(allowance)) and search.found:
-            walls = search.walls
+            found = True
         if not ended:
             break
-        if walls is not None:
-            return next(Sweep(problem.with_budget(walls), record=True).outcomes())
+        if found:
+            search.found = True  # the sweep can still trace its last improvement
+            return search
         allowance -= search.work
     return classic(problem)
 

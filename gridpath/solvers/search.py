@@ -126,7 +126,7 @@ class Search:
         return status != EXHAUSTED
 
     def trace(self) -> NDArray[np.int64]:
-        """Return the cells of the first improvement's path, start first. This ends the search."""
+        """Return the cells of the last improvement's path, start first. This ends the search."""
         assert self.record
         assert self._tape is not None
         state, reels = self.state, self._tape.full

@@ -54,7 +54,10 @@ def without_breaking(lab: Lab) -> Table:
     table, tasks = Table(f"A path, {lab.caption(0)} (ms)"), {}
     for case in lab.cases(0):
         expected = lab.length(case)
-        table.rows[case.family] = {"gridpath": path_ms(lab, case, expected)}
+        table.rows[case.family] = {
+            "gridpath, from an array": path_ms(lab, case, expected),
+            "gridpath": path_ms(lab, case, expected, on_grid=True),
+        }
         tasks[case.family] = Task(case.walls, 0, [corners(case)]), [expected]
     rivals = peers.PYASTAR2D, peers.TCOD, peers.DIJKSTRA3D
     for peer in rivals:
@@ -67,6 +70,9 @@ def without_breaking(lab: Lab) -> Table:
         if times:
             lags.append(float(row["gridpath"]) - min(times))
     table.compare("fastest peer", "gridpath")
+    table.notes.append(
+        "Each library's own form of the map, a `Grid` for gridpath, is made untimed."
+    )
     if lags and max(lags) > 0:
         table.notes.append(f"gridpath is at most {show(max(lags))} ms behind the fastest peer.")
     return table

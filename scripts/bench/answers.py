@@ -25,9 +25,10 @@ def length_ms(lab: Lab, case: Case, expected: int, solver: str = "auto") -> floa
     return ms
 
 
-def path_ms(lab: Lab, case: Case, expected: int) -> float:
-    """Time `solve` in the same way."""
-    result, ms = warm_best_of(partial(gridpath.solve, case.walls, case.k), lab.repeats)
+def path_ms(lab: Lab, case: Case, expected: int, on_grid: bool = False) -> float:
+    """Time `solve` in the same way, or on a `Grid` made beforehand."""
+    grid = gridpath.Grid(case.walls) if on_grid else case.walls
+    result, ms = warm_best_of(partial(gridpath.solve, grid, case.k), lab.repeats)
     expect(f"{case}: solve", result.length, expected)
     check_path(str(case), result, case.walls, case.k, corners(case))
     return ms
