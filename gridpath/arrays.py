@@ -8,6 +8,7 @@ from numpy.typing import NDArray
 from gridpath.errors import GridError, quote
 
 MAX_CELLS = 1 << 30
+MAX_HARDNESS = 254
 
 
 def check_size(shape: tuple[int, ...]) -> None:
@@ -56,6 +57,30 @@ def flags(value: Any, name: str) -> NDArray[Any]:
         return array
     require((array == 0) | (array == 1), array, name, "not 0 or 1")
     return array
+
+
+def like(walls: NDArray[Any], value: Any, name: str) -> NDArray[Any]:
+    array = numbers(value, name)
+    if array.shape != walls.shape:
+        sizes = size_text(array.shape), size_text(walls.shape)
+        raise GridError(f"{name} is {sizes[0]} but the map is {sizes[1]}")
+    return array
+
+
+def hardness(array: NDArray[Any], breakable: NDArray[np.bool_]) -> NDArray[np.uint8]:
+    """Return a copy, with 0 for a value that is no hardness but stands where none is needed."""
+    valid = (array >= 1) & (array <= np.float64(MAX_HARDNESS))
+    if array.dtype.kind == "f":
+        valid &= array == np.floor(array)
+    require(valid | ~breakable, array, "hardness", f"a wall needs 1 to {MAX_HARDNESS}")
+    return np.where(valid, array, 0).astype(np.uint8, "C")
+
+
+def costs(array: NDArray[Any]) -> NDArray[np.floating[Any]]:
+    """Return a copy. Narrow floats stay narrow, since their rounding is part of what they mean."""
+    require(array >= 0, array, "costs", "a cost is a number from 0 up")
+    is_narrow = array.dtype.kind == "f" and array.itemsize <= 4
+    return array.astype(np.float32 if is_narrow else np.float64, "C")
 
 
 def require(valid: NDArray[np.bool_], array: NDArray[Any], name: str, fault: str) -> None:

@@ -1,13 +1,15 @@
 """The map that every query takes."""
 
 import threading
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from gridpath import arrays
 from gridpath.board import Board, Position
+from gridpath.errors import quote
+from gridpath.kernels.protocol import SOLID
 from gridpath.moves import Moves, Stencil
 
 
@@ -21,8 +23,23 @@ class Desk:
         self.kept: dict[object, Any] = {}
 
 
+class Facts(NamedTuple):
+    """What a file said besides its cells."""
+
+    k: int | None = None
+    starts: tuple[Position, ...] = ()
+    goals: tuple[Position, ...] = ()
+    notes: tuple[str, ...] = ()
+    k_is_implied: bool = False  # by a header that does not spell it out
+    format: str = "array"
+    symbols: tuple[tuple[str, ...], ...] = ((), (), ())  # some of those read as wall, open, solid
+
+
 class Grid:
     """A map of open cells and walls. It keeps its own copy, and is safe to share among threads.
+
+    The other arrays have the shape of `walls`. `hardness` is how much of the budget each wall
+    takes, `solid` cells can never be entered, and `costs` are paid on entering a cell.
 
     Ask many queries of one Grid rather than of an array: then a short one costs nothing for the
     rest of the map.
@@ -31,17 +48,36 @@ class Grid:
     Grid(2x3)
     """
 
-    def __init__(self, walls: ArrayLike) -> None:
+    def __init__(
+        self,
+        walls: ArrayLike,
+        hardness: ArrayLike | None = None,
+        solid: ArrayLike | None = None,
+        costs: ArrayLike | None = None,
+    ) -> None:
         tolls = arrays.flags(walls, "the map")
-        self._board = Board(tolls, (1,) * tolls.ndim)
+        self._walls: NDArray[np.bool_] | None = None  # made when asked for, if the tolls tell
+        self._hardness = self._solid = self._costs = None
         self._hardest = 1
-        self._has_solid = False
-        self._walls: NDArray[np.bool_] | None = None
-        self._k: int | None = None
-        self._k_is_implied = False
-        self._starts: tuple[Position, ...] = ()
-        self._goals: tuple[Position, ...] = ()
-        self._notes: tuple[str, ...] = ()
+        if solid is not None:
+            self._solid = arrays.flags(arrays.like(tolls, solid, "solid"), "solid").astype(
+                bool, "C"
+            )
+        if costs is not None:
+            self._costs = arrays.costs(arrays.like(tolls, costs, "costs"))
+            if (endless := np.isinf(self._costs)).any():
+                self._solid = endless if self._solid is None else endless | self._solid
+        if hardness is not None or self._solid is not None:
+            tolls = self._walls = tolls.astype(bool, "C")
+        if hardness is not None:
+            breakable = tolls if self._solid is None else tolls & ~self._solid
+            self._hardness = arrays.hardness(arrays.like(tolls, hardness, "hardness"), breakable)
+            self._hardest = max(1, int(self._hardness.max()))
+            tolls = tolls * self._hardness
+        if self._solid is not None:
+            tolls = np.where(self._solid, np.uint8(SOLID), tolls)
+        self._board = Board(tolls, (1,) * tolls.ndim)
+        self._facts = Facts()
         self._stencils: dict[Moves, Stencil] = {}
         self._lock = threading.Lock()
         self._idle: list[Desk] = []
@@ -52,37 +88,51 @@ class Grid:
 
     @property
     def walls(self) -> NDArray[np.bool_]:
-        """Which cells are walls, read-only."""
+        """Which cells are walls. Like the next three, it is read-only."""
         if self._walls is None:
             self._walls = self._board.inner(self._board.tolls) != 0
         return _read_only(self._walls)
 
     @property
+    def hardness(self) -> NDArray[np.uint8] | None:
+        return None if self._hardness is None else _read_only(self._hardness)
+
+    @property
+    def solid(self) -> NDArray[np.bool_] | None:
+        """Which cells are solid, those of infinite cost among them."""
+        return None if self._solid is None else _read_only(self._solid)
+
+    @property
+    def costs(self) -> NDArray[np.floating[Any]] | None:
+        return None if self._costs is None else _read_only(self._costs)
+
+    @property
     def k(self) -> int | None:
         """The budget that the file gave, if it gave one."""
-        return self._k
+        return self._facts.k
 
     @property
     def starts(self) -> tuple[Position, ...]:
         """The starts that the file marked."""
-        return self._starts
+        return self._facts.starts
 
     @property
     def goals(self) -> tuple[Position, ...]:
         """The goals that the file marked."""
-        return self._goals
+        return self._facts.goals
 
     @property
     def notes(self) -> tuple[str, ...]:
         """What the reader skipped or assumed."""
-        return self._notes
+        return self._facts.notes
 
     def __repr__(self) -> str:
-        k = "" if self._k is None else f", k={self._k}"
+        k = "" if self.k is None else f", k={quote(self.k)}"
         return f"Grid({arrays.size_text(self.shape)}{k})"
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return _rebuild, ((self.walls,), (self._k, self._starts, self._goals, self._notes))
+        layers = self.walls, self._hardness, self._solid, self._costs
+        return Grid, layers, {"_facts": self._facts}
 
     def _stencil(self, moves: Moves) -> Stencil:
         stencil = self._stencils.get(moves)
@@ -99,22 +149,6 @@ class Grid:
     def _leave_desk(self, desk: Desk) -> None:
         desk.busy.release()
         self._idle.append(desk)
-
-
-def annotate(
-    grid: Grid,
-    k: int | None = None,
-    starts: tuple[Position, ...] = (),
-    goals: tuple[Position, ...] = (),
-    notes: tuple[str, ...] = (),
-) -> Grid:
-    """Give a new grid what its file said besides the cells."""
-    grid._k, grid._starts, grid._goals, grid._notes = k, starts, goals, notes
-    return grid
-
-
-def _rebuild(cells: tuple[Any, ...], facts: tuple[Any, ...]) -> Grid:
-    return annotate(Grid(*cells), *facts)
 
 
 def _read_only(array: NDArray[Any]) -> NDArray[Any]:

@@ -8,7 +8,7 @@ from collections.abc import Sequence
 from typing import Any, NamedTuple
 
 from gridpath.arrays import size_text
-from gridpath.board import Board
+from gridpath.board import Board, Position
 from gridpath.errors import GridError, quote
 from gridpath.grid import Grid
 from gridpath.kernels.protocol import SOLID
@@ -34,7 +34,7 @@ class Problem(NamedTuple):
 def budget_of(grid: Grid, k: Any) -> int:
     """The caller's K; else the file's; else 0."""
     if k is None:
-        return grid._k or 0
+        return grid._facts.k or 0
     if type(k) is not int:
         k = _whole(k, "k")
     if k < 0:
@@ -42,16 +42,27 @@ def budget_of(grid: Grid, k: Any) -> int:
     return int(k)
 
 
+def usual_starts(grid: Grid) -> tuple[Position, ...]:
+    """The file's markers, or else the first corner."""
+    return grid.starts or ((0,) * len(grid.shape),)
+
+
+def usual_goals(grid: Grid) -> tuple[Position, ...]:
+    return grid.goals or (tuple(side - 1 for side in grid.shape),)
+
+
 def pose(grid: Grid, k: int | None, start: Any, goal: Any) -> Problem:
     """`k` has been checked; None means no limit."""
     if len(grid.shape) != 2:
         raise GridError("the map must have 2 dimensions")
+    if grid._costs is not None:
+        raise GridError("no solver takes costs")
     stencil = grid._stencil(FOUR)
     board = stencil.board
     if start is None:
-        start = grid._starts or (0,) * len(board.shape)
+        start = usual_starts(grid)
     if goal is None:
-        goal = grid._goals or tuple(side - 1 for side in board.shape)
+        goal = usual_goals(grid)
     starts, goals = cells_of(board, start, "start"), cells_of(board, goal, "goal")
     if k is None or k >= SOLID:
         k = _useful_budget(grid, board, starts[0], goals[0], k)
@@ -60,7 +71,7 @@ def pose(grid: Grid, k: int | None, start: Any, goal: Any) -> Problem:
 
 def _useful_budget(grid: Grid, board: Board, start: int, goal: int, k: int | None) -> int:
     """Cut K down to what a best path could spend, which keeps the counters narrow."""
-    if grid._has_solid:
+    if grid._solid is not None:
         cells = board.inner(board.tolls).size
     else:  # no shortest path is longer than the straight one
         ends = zip(board.position(start), board.position(goal), strict=True)
@@ -76,6 +87,8 @@ def _useful_budget(grid: Grid, board: Board, start: int, goal: int, k: int | Non
 
 def cells_of(board: Board, ends: Any, name: str) -> Sequence[int]:
     """Return the flat cells of one position or of a list of them."""
+    if type(ends) is tuple and len(ends) == 1 and type(ends[0]) is tuple:
+        ends = ends[0]
     if type(ends) is tuple and len(ends) == 2 == len(board.shape):  # the usual case, made quick
         (row, column), (rows, columns) = ends, board.shape
         if type(row) is int is type(column) and 0 <= row < rows and 0 <= column < columns:

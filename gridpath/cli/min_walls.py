@@ -1,7 +1,7 @@
 import click
 
 import gridpath
-from gridpath.cli import options
+from gridpath.cli import hints, options
 from gridpath.cli.output import Report
 
 
@@ -19,5 +19,8 @@ def command(name: str | None, solver: str, report: Report, setup: options.Setup)
     Example:
       gridpath min-walls map.txt --path
     """
-    result = gridpath.min_walls(setup.load(name), solver=solver, **setup.query)
+    grid = setup.load(name)
+    result = gridpath.min_walls(grid, solver=solver, **setup.query)
     report.write(result.walls, result)
+    if not result:
+        hints.offer(grid, setup)

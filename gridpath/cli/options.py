@@ -11,9 +11,7 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-import gridpath
 from gridpath.cli.output import Report, say
-from gridpath.errors import GridError, quote
 
 if TYPE_CHECKING:
     from gridpath.grid import Grid
@@ -44,17 +42,31 @@ class Setup:
 
     start: tuple[str, ...]
     goal: tuple[str, ...]
+    format: str | None
+    invert: bool
+    wall: tuple[str, ...]
+    threshold: float | None
+    solid: tuple[str, ...]
+    values: str | None
+    unknown: str | None
+    layer: str | None
+    frame: str | None
+
+    @property
+    def reading(self) -> dict[str, Any]:
+        """The keywords of `load`."""
+        return vars(self) | {end: list(map(_end, getattr(self, end))) for end in ("start", "goal")}
 
     def load(self, name: str | None) -> Grid:
-        """Read the file called `name`, or stdin."""
+        """Read the file called `name`, or stdin, and pass on the reader's notes."""
         from gridpath import formats
 
         if name is None and (sys.stdin is None or sys.stdin.isatty()):
             raise click.UsageError("Name a map file, or pipe one in.", click.get_current_context())
         if name is None or name == "-":
-            grid = formats.read(sys.stdin.buffer.read() if sys.stdin else b"", "stdin")
+            grid = formats.load_stdin(**self.reading)
         else:
-            grid = gridpath.load(name)
+            grid = formats.load(name, **self.reading)
         for note in grid.notes:
             say(note)
         return grid
@@ -62,22 +74,33 @@ class Setup:
     @property
     def query(self) -> dict[str, Any]:
         """The keywords that every query takes."""
-        return {"start": _positions(self.start, "--start"), "goal": _positions(self.goal, "--goal")}
+        return {}
 
 
-def _positions(texts: tuple[str, ...], option: str) -> list[tuple[int, ...]] | None:
-    for text in texts:
-        if not re.fullmatch(r" *-?\d{1,18}( *, *-?\d{1,18})+ *", text.strip("()[]")):
-            raise GridError(f"{option} {quote(text)} must be a position such as 0,0")
-    return [tuple(map(int, text.strip("()[]").split(","))) for text in texts] or None
+def _end(text: str) -> str | tuple[int, ...]:
+    """A position if it is written as one, or else a symbol."""
+    parts = text.strip("()[]").split(",")
+    if len(parts) > 1 and all(re.fullmatch(" *-?[0-9]{1,30} *", part) for part in parts):
+        return tuple(map(int, parts))
+    return text
 
 
 def budget(grid: Grid, k: int | None) -> int | None:
     """Pass `k` on, and say so if the one that a header only implies will be used instead."""
-    if k is None and grid._k_is_implied:
+    if k is None and grid._facts.k_is_implied:
         say("the header 'N M' means K = 1, as in Baekjoon 2206; give --k to choose another")
     return k
 
+
+def _several(name: str, metavar: str, text: str) -> Decorator:
+    return click.option(name, multiple=True, metavar=metavar, help=text)
+
+
+def _choice(name: str, choices: str, text: str) -> Decorator:
+    return click.option(name, type=click.Choice(choices.split()), help=text)
+
+
+_FORMATS = "contest, drawn, table, list, numpy, image, movingai, ros or tiled"
 
 map_argument = click.argument(
     "name", metavar="[MAP]", required=False, type=click.Path(readable=False)
@@ -98,8 +121,19 @@ solver_option = click.option(
 setup_options = bundle(
     "setup",
     Setup,
-    click.option("--start", multiple=True, metavar="R,C", help="Counted from 0.  [default: 0,0]"),
-    click.option("--goal", multiple=True, metavar="R,C", help="[default: the last corner]"),
+    _several("--start", "R,C", "A position from 0, or a symbol.  [default: the marked, or 0,0]"),
+    _several("--goal", "R,C", "Likewise.  [default: the marked, or the last corner]"),
+    click.option("--format", metavar="NAME", help=f"Skip detection: {_FORMATS}."),
+    click.option("--invert", is_flag=True, help="Swap walls and open cells."),
+    _several("--wall", "SYMBOL", "A symbol, number or tile id that is a wall; all else is open."),
+    click.option("--threshold", type=float, metavar="T", help="Numbers above T are walls."),
+    _several("--solid", "SYMBOL", "A symbol that can never be entered."),
+    _choice("--values", "hardness cost", "What the map's numbers mean."),
+    _choice(
+        "--unknown", "wall free solid", "ROS cells neither free nor occupied.  [default: wall]"
+    ),
+    click.option("--layer", metavar="NAME", help="The Tiled layer, JSON key or .npz array."),
+    _choice("--frame", "skip keep", "A row or column that could be the map's or its frame's."),
 )
 report_options = bundle(
     "report",

@@ -19,6 +19,10 @@ def say(message: str) -> None:
         print(f"gridpath: {printable(message)}", file=sys.stderr, flush=True)
 
 
+def position_text(position: tuple[int, ...]) -> str:
+    return ",".join(map(str, position))
+
+
 @dataclass
 class Report:
     """The output flags of a command that finds one path."""

@@ -1,7 +1,7 @@
 import click
 
 import gridpath
-from gridpath.cli import options
+from gridpath.cli import hints, options
 from gridpath.cli.output import Report
 
 
@@ -28,7 +28,10 @@ def command(
     k = options.budget(grid, k)
     if report.needs_path:
         result = gridpath.solve(grid, k, solver=solver, **setup.query)
-        report.write(result.steps if steps else result.length, result)
+        length = result.length
+        report.write(result.steps if steps else length, result)
     else:
         length = gridpath.shortest_length(grid, k, solver=solver, **setup.query)
         print(length - (steps and length > 0))
+    if length < 0:
+        hints.offer(grid, setup)

@@ -1,37 +1,81 @@
-"""Read a map from a file or from text."""
+"""Read a map: `source` cleans it, a reader makes a `Sheet` of it, and `meaning` makes a `Grid`."""
 
 import os
+import sys
 from collections.abc import Callable
+from importlib import import_module
+from typing import Any, Unpack
 
 from gridpath.errors import GridError, quote
-from gridpath.formats import contest
-from gridpath.formats.text import clean
+from gridpath.formats import detect
+from gridpath.formats.meaning import to_grid
+from gridpath.formats.options import Options, Reading, check
+from gridpath.formats.source import Source, read_file
 from gridpath.grid import Grid
 
-READERS: dict[str, Callable[[str], Grid]] = {"contest": contest.read}
+# Each format's module, which has `read(source, options) -> Sheet`, and how to recognise it.
+# The first that matches is taken, and only then is its module imported.
+FORMATS: dict[str, tuple[str, Callable[[Source, Options], bool]]] = {
+    "numpy": ("npy", detect.numpy),
+    "image": ("image", detect.image),
+    "movingai": ("movingai", detect.movingai),
+    "tiled": ("tiled", detect.tiled),
+    "ros": ("ros", detect.ros),
+    "list": ("lists", detect.lists),
+    "contest": ("contest", detect.contest),
+    "table": ("table", detect.table),
+    "drawn": ("drawn", lambda source, options: True),
+}
+_ONLY_FOR = {"layer": ("numpy", "tiled", "list"), "unknown": ("ros",)}
 
 
-def load(path: str | os.PathLike[str]) -> Grid:
-    """Read the map in a file."""
-    if not isinstance(path, str | os.PathLike):
+def load(path: str | os.PathLike[str], **options: Unpack[Reading]) -> Grid:
+    """Read the map in a file. Its content decides the format; `options` settle what it cannot."""
+    if not isinstance(path, str | os.PathLike) or "\0" in os.fsdecode(path):
         raise GridError(f"load takes a file's path, not {quote(path)}")
-    with open(path, "rb") as file:
-        return read(file.read(), os.fspath(path))
+    name = os.fsdecode(path)
+    return read(read_file(name), name, check(options), read_file)
 
 
-def parse(text: str) -> Grid:
-    r"""Read a map from text.
+def load_stdin(**options: Unpack[Reading]) -> Grid:
+    return read(sys.stdin.buffer.read() if sys.stdin else b"", "stdin", check(options), read_file)
+
+
+def parse(text: str | bytes, **options: Unpack[Reading]) -> Grid:
+    r"""Read a map from text, or from the bytes of a file.
 
     >>> parse("2 3 1\n010\n110\n")
     Grid(2x3, k=1)
+    >>> parse("S#.\n..E").goals
+    ((1, 2),)
     """
     if not isinstance(text, str | bytes):
         raise GridError(f"parse takes text, not {quote(text)}")
-    return read(text, None)
+    return read(text, "", check(options))
 
 
-def read(content: str | bytes, name: str | None) -> Grid:
+def read(
+    content: str | bytes, name: str, options: Options, fetch: Callable[[str], bytes] | None = None
+) -> Grid:
     try:
-        return READERS["contest"](clean(content))
+        source = Source(content, name, fetch)
+        found = format_of(source, options)
+        sheet = reader(found).read(source, options)
+        for option, takers in _ONLY_FOR.items():
+            if getattr(options, option) is not None and found not in takers:
+                sheet.notes.append(f"--{option} means nothing in the format {found}")
+        return to_grid(sheet, options, found)
     except GridError as error:
         raise GridError(f"{name}: {error}" if name else str(error)) from None
+
+
+def format_of(source: Source, options: Options) -> str:
+    if options.format is None:
+        return next(name for name, (_, matches) in FORMATS.items() if matches(source, options))
+    if options.format not in FORMATS:
+        raise GridError(f"there is no format {quote(options.format)}; choose {', '.join(FORMATS)}")
+    return options.format
+
+
+def reader(format_name: str) -> Any:
+    return import_module(f"{__name__}.{FORMATS[format_name][0]}")

@@ -1,43 +1,53 @@
-"""Contest text: an optional header, then rows of 0 and 1, packed or spaced."""
+"""Contest text: rows of digits, packed or spaced."""
 
-import re
+from collections import Counter
+from collections.abc import Sequence, Sized
+from functools import partial
 
-import numpy as np
+from gridpath.errors import GridError
+from gridpath.formats.header import read_rows
+from gridpath.formats.options import Options
+from gridpath.formats.rows import layout
+from gridpath.formats.sheet import Sheet
+from gridpath.formats.source import Source
 
-from gridpath.errors import GridError, quote
-from gridpath.grid import Grid, annotate
 
-_HEADER = re.compile(r"\s*([1-9]\d{0,17})(?:\s+([1-9]\d{0,17})(?:\s+(-?\d{1,4000}))?)?\s*")
+def read(source: Source, options: Options) -> Sheet:
+    found = layout(source, options)
+    return read_rows(found, options, partial(cut, spaced=bool(found.separator)))
 
 
-def read(text: str) -> Grid:
-    first_line = 1 + text[: len(text) - len(text.lstrip())].count("\n")
-    lines = text.strip().split("\n")
-    rows = ["".join(line.split()) for line in lines]
-    header, k = _HEADER.fullmatch(lines[0]), None
-    if header:
-        size = int(header[1]), int(header[2] or header[1])
-        found = len(rows) - 1, len(rows[-1])
-        if size == found or (size[::-1] == found and not header[3]):
-            k = int(header[3]) if header[3] else int(bool(header[2]))
-            rows, first_line = rows[1:], first_line + 1
-        elif rows[0].strip("01") or len(rows[0]) != found[1]:
-            raise GridError(
-                f"line {first_line}: the header says {size[0]}x{size[1]} "
-                f"but the rows are {found[0]}x{found[1]}"
-            )
-    if k and k < 0:
-        raise GridError(f"line {first_line - 1}: K is {quote(k)}; it must be 0 or more")
-    for line, row in enumerate(rows, first_line):
-        if len(row) != len(rows[0]):
-            raise GridError(
-                f"line {line} has {len(row)} cells but the first row has {len(rows[0])}"
-            )
-    cells = np.frombuffer("".join(rows).encode("ascii", "replace"), np.uint8) - ord("0")
-    if cells.max() > 1:
-        row_index, column = divmod(int(np.argmax(cells > 1)), len(rows[0]))
-        place = f"line {first_line + row_index}, cell {column + 1}"
-        raise GridError(f"{place}: {quote(rows[row_index][column])} is not 0 or 1")
-    grid = annotate(Grid(cells.reshape(len(rows), -1)), k)
-    grid._k_is_implied = bool(k and header and not header[3])
-    return grid
+def cut(text: str, first_line: int, spaced: bool) -> Sheet:
+    """Make a sheet of rows in which every cell is one character, and none is a blank."""
+    if spaced:
+        text = text.replace(" ", "").replace("\t", "")
+    lines: Sequence[int]
+    if " " not in text and "\t" not in text and (shape := regular_shape(text)):
+        cells, lines = text.replace("\n", ""), range(first_line, first_line + shape[0])
+    else:
+        rows = [row.strip() for row in text.split("\n")]
+        lines = [line for line, row in enumerate(rows, first_line) if row]
+        rows = list(filter(None, rows))
+        cells, shape = "".join(rows), shape_of(rows, lines)
+    sheet = Sheet.of_characters(cells, shape)
+    sheet.lines = lines
+    return sheet
+
+
+def regular_shape(text: str) -> tuple[int, int] | None:
+    """The rows and characters a row, if all rows are equal. It makes no string for each row."""
+    rows, width = text.count("\n") + 1, text.find("\n") % (len(text) + 1)
+    is_regular = len(text) == rows * (width + 1) - 1 and not text[width :: width + 1].strip("\n")
+    return (rows, width) if width and is_regular else None
+
+
+def shape_of(rows: Sequence[Sized], lines: Sequence[int]) -> tuple[int, int]:
+    """Refuse ragged rows, naming the first that differs from most."""
+    widths = Counter(map(len, rows))
+    if not widths:
+        raise GridError("the map is empty")
+    width = max(widths, key=widths.__getitem__)
+    if len(widths) > 1:
+        line, row = next(pair for pair in zip(lines, rows, strict=True) if len(pair[1]) != width)
+        raise GridError(f"line {line} has {len(row)} cells but other rows have {width}")
+    return len(rows), width

@@ -1,4 +1,5 @@
 import json
+import sys
 
 import pytest
 
@@ -61,7 +62,7 @@ def test_an_implied_k_is_announced_only_when_it_is_used(command, save):
         ("00", "--k -1", "k is -1"),
         ("00", "--k two", "'--k'"),
         ("00", "--goal 5,5", "goal (5, 5) is outside the 1x2 map"),
-        ("00", "--start 1;2", "--start"),
+        ("00", "--start 1;2", "start '1;2' is neither a position"),
         ("00", "--solver quick", "no solver"),
         ("00", "--speed", "--speed"),
     ],
@@ -87,3 +88,34 @@ def test_help_names_every_solver(command):
 
 def test_version(command):
     assert command("--version")[:2] == (0, f"gridpath {gridpath.__version__}\n")
+
+
+@pytest.mark.parametrize(
+    ("content", "flags", "hint"),
+    [
+        ("0110", "", "no path: --k 2 is the least that works\n"),
+        ("0001", "", "the goal 0,3 is itself a wall; --k 1"),
+        ("1111", "", "give --invert"),
+        (".~.", "--solid ~", "no K helps"),
+        ("~..", "--solid ~", "the start 0,0 is solid"),
+    ],
+)
+def test_a_terminal_is_told_what_would_work(command, save, monkeypatch, content, flags, hint):
+    assert command("solve", save(content), *flags.split()) == (0, "-1\n", "")
+    monkeypatch.setattr(sys.stderr, "isatty", lambda: True)
+    assert hint in command("solve", save(content), *flags.split())[2]
+
+
+def test_info(command, save):
+    status, out, err = command("info", save("My level\n2 3\nS#.\n~%E\n"), "--solid", "~")
+    assert (status, err) == (0, "gridpath: skipped 1 line above the map: 'My level'\n")
+    assert out.splitlines() == [
+        "format   drawn",
+        "size     2x3 (rows x columns)",
+        "walls    2 cells, written '#' '%'",
+        "open     3 cells, written '.' 'E' 'S'",
+        "solid    1 cells, written '~'",
+        "start    0,0",
+        "goal     1,2",
+        "k        1 (implied by the header 'N M')",
+    ]

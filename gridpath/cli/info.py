@@ -1,0 +1,61 @@
+from __future__ import annotations
+
+from collections.abc import Iterator
+from typing import TYPE_CHECKING
+
+import click
+
+from gridpath.cli import options
+from gridpath.cli.output import position_text
+from gridpath.errors import quote
+
+if TYPE_CHECKING:
+    from gridpath.grid import Grid
+
+_MOST_ENDS = 6
+
+
+@click.command("info")
+@options.map_argument
+@options.setup_options
+def command(name: str | None, setup: options.Setup) -> None:
+    """Show how a map was read.
+
+    \b
+    Example:
+      gridpath info level.csv --wall 7
+    """
+    for label, value in _facts(setup.load(name)):
+        print(f"{label:9}{value}")
+
+
+def _facts(grid: Grid) -> Iterator[tuple[str, str]]:
+    import numpy as np
+
+    from gridpath.problem import usual_goals, usual_starts
+
+    facts = grid._facts
+    yield "format", facts.format
+    axes = ("layers", "rows", "columns")[-len(grid.shape) :]
+    yield "size", f"{'x'.join(map(str, grid.shape))} ({' x '.join(axes)})"
+    solid = np.zeros(grid.shape, bool) if grid.solid is None else grid.solid
+    kinds = {"walls": grid.walls & ~solid, "open": ~grid.walls & ~solid, "solid": solid}
+    for (kind, cells), symbols in zip(kinds.items(), facts.symbols, strict=True):
+        if cells.any() or kind != "solid":
+            written = f", written {' '.join(map(quote, symbols))}" if symbols else ""
+            yield kind, f"{np.count_nonzero(cells)} cells{written}"
+    for kind, values, cells in (
+        ("hardness", grid.hardness, kinds["walls"]),
+        ("costs", grid.costs, ~solid),
+    ):
+        if values is not None and cells.any():
+            yield kind, f"{values[cells].min():g} to {values[cells].max():g}"
+    for kind, ends in (("start", usual_starts(grid)), ("goal", usual_goals(grid))):
+        shown = [
+            position_text(end) + (" (solid)" if solid[end] else " (a wall)" * bool(grid.walls[end]))
+            for end in ends[:_MOST_ENDS]
+        ]
+        more = f" and {len(ends) - _MOST_ENDS} more" * (len(ends) > _MOST_ENDS)
+        yield kind, "  ".join(shown) + more
+    implied = " (implied by the header 'N M')" * facts.k_is_implied
+    yield "k", "0 (the file gives none)" if grid.k is None else f"{grid.k}{implied}"

@@ -1,0 +1,77 @@
+"""Tell each format by its content, importing nothing. `FORMATS` says in which order to ask."""
+
+import re
+
+from gridpath.formats.options import Options
+from gridpath.formats.rows import layout
+from gridpath.formats.source import Source
+
+_HEAD = 1 << 16  # characters that are looked at, which leaves room for prose
+
+
+def _head(source: Source) -> str:
+    return source.text[:_HEAD]
+
+
+def _has_line(source: Source, word: str, rest: str) -> bool:
+    # The plain test first: most files are spared compiling the pattern.
+    head = _head(source).lower()
+    return word in head and bool(re.search(rf"(?m)^[ \t]*{word}{rest}", head))
+
+
+def numpy(source: Source, options: Options) -> bool:
+    return source.data.startswith((b"\x93NUMPY", b"PK\x03\x04", b"PK\x05\x06"))
+
+
+def image(source: Source, options: Options) -> bool:
+    """Whatever is not text is offered to Pillow. So are the formats whose bytes can pass for text."""
+    data = source.data
+    is_netpbm = data[:1] == b"P" and re.match(rb"P[1-6](\s+|#[^\r\n]*[\r\n]){1,99}\d", data[:_HEAD])
+    is_c_source = data.startswith(b"/* XPM */") or (
+        data.startswith(b"#define ") and b"_bits[]" in data[:1024]
+    )
+    return bool(is_netpbm or is_c_source or data.startswith(b"\x89PNG")) or not source.is_text
+
+
+def movingai(source: Source, options: Options) -> bool:
+    is_map = _has_line(source, "height", r"[ \t]+\d+\s*$") and _has_line(source, "map", r"\s*$")
+    return is_map or _has_line(source, "version", r"[ \t]+[\d.]+\s*\n\d+\s+\S.*\s\d+\s+\d+\s")
+
+
+def tiled(source: Source, options: Options) -> bool:
+    head = _head(source)
+    if "<" in head and re.search(r"<\?xml|<!DOCTYPE|<map[\s>]|<tileset\s", head):
+        return True
+    text = source.text
+    return "{" in head and '"layers"' in text and ('"tilewidth"' in text or '"tilelayer"' in text)
+
+
+def ros(source: Source, options: Options) -> bool:
+    head = _head(source)
+    if "image" in head and re.search(r"""(?m)(^|[{,])[ \t]*["']?image["']?[ \t]*:""", head):
+        return "_thresh" in head or "resolution" in head or is_yaml(source)
+    return is_yaml(source) and ":" in head and "[[" not in head
+
+
+def is_yaml(source: Source) -> bool:
+    return source.name.lower().removesuffix(".gz").endswith((".yaml", ".yml"))
+
+
+def lists(source: Source, options: Options) -> bool:
+    head = _head(source)
+    if not any(bracket in head for bracket in "[{(") or set(options.symbols) & set("[]{}()"):
+        return False
+    nested = r"""[\[{]\s*+((//|#)[^\n]*+\s*+)*+(vec!)?[\[{"']|[\[(]\s*+\(|\(\s*+\["""
+    return bool(
+        re.search(rf"{nested}|(?m:^[ \t]*+\[\s*+(\d|(?i:true|false))[^\]]*+\][ ,]*$)", head)
+    )
+
+
+def contest(source: Source, options: Options) -> bool:
+    found = layout(source, options)
+    return found.separator in ("", " ") and found.is_digits
+
+
+def table(source: Source, options: Options) -> bool:
+    found = layout(source, options)
+    return found.separator not in ("", " ") or found.has_long_cells

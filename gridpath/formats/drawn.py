@@ -1,0 +1,37 @@
+"""Drawn text: one character a cell, where a space may be one too."""
+
+from functools import partial
+
+from gridpath.arrays import check_size
+from gridpath.formats import contest
+from gridpath.formats.header import read_rows
+from gridpath.formats.options import Options
+from gridpath.formats.rows import has_open_symbol, layout
+from gridpath.formats.sheet import Sheet
+from gridpath.formats.source import Source
+
+
+def read(source: Source, options: Options) -> Sheet:
+    found = layout(source, options)
+    return read_rows(found, options, partial(cut, spaced=bool(found.separator), options=options))
+
+
+def cut(text: str, first_line: int, spaced: bool, options: Options) -> Sheet:
+    if spaced:
+        return contest.cut(text, first_line, spaced)
+    rows = [row.rstrip() for row in text.split("\n")]
+    indents = {len(row) - len(row.lstrip()) for row in rows if row}
+    has_inner_space = any(" " in row.lstrip() for row in rows)
+    if not has_inner_space and has_open_symbol(set(text) - {" ", "\t", "\n"}, options):
+        if len(indents) == 1:
+            return contest.cut(text, first_line, spaced)
+        contest.shape_of(rows, range(first_line, first_line + len(rows)))
+
+    # Space is an open cell. Editors trim and add trailing ones, so those say nothing.
+    shape = len(rows), max(map(len, rows))
+    check_size(shape)
+    sheet = Sheet.of_characters("".join([row.ljust(shape[1]) for row in rows]), shape)
+    sheet.lines = range(first_line, first_line + len(rows))
+    if min(indents):
+        sheet.notes.append("the spaces that begin every row are read as open cells")
+    return sheet

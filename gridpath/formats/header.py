@@ -1,0 +1,61 @@
+"""The header of a text map: `N M K`, `N M` or `N`."""
+
+import itertools
+import re
+from collections.abc import Callable
+
+from gridpath.arrays import check_size, size_text
+from gridpath.errors import GridError, quote
+from gridpath.formats.options import Options
+from gridpath.formats.rows import Layout
+from gridpath.formats.sheet import Sheet
+
+_HEADER = r"[1-9][0-9]{0,17}( [1-9][0-9]{0,17}( -?[0-9]{1,4000})?)?"
+
+
+def read_rows(layout: Layout, options: Options, cut: Callable[[str, int], Sheet]) -> Sheet:
+    """`cut(text, first_line)` makes a sheet of some rows. Decide whether the first line is one."""
+    first, _, rest = layout.text.partition("\n")
+    delimiter = layout.separator.strip(" ")
+    words = first[:5000].replace(delimiter or " ", " ").split()
+    cells = list(words[0]) if len(words) == 1 and not layout.separator else words
+    has_valid_cells = options.takes_any_number or {"0", "1", *options.symbols}.issuperset(cells)
+    # Above a table a header is rare, so there a line that could be a row is one.
+    is_table_row = delimiter and first.count(delimiter) == rest.partition("\n")[0].count(delimiter)
+    if not re.fullmatch(_HEADER, " ".join(words)) or (is_table_row and has_valid_cells):
+        return _finished(cut(layout.text, layout.first_line), layout, options)
+
+    numbers = list(map(int, words))
+    size = numbers[0], numbers[:2][-1]
+    body = cut(rest, layout.first_line + 1) if rest.strip() else None
+    found = body.cells.shape if body else (0, 0)
+    if body and (found == size or (len(numbers) == 2 and found == size[::-1])):
+        return _headed(body, numbers, layout)
+    is_as_wide = body is None or (len(cells) == found[1] and (layout.separator or len(words) == 1))
+    if has_valid_cells and is_as_wide:
+        return _finished(cut(layout.text, layout.first_line), layout, options)
+    check_size(size)
+    rows = f"the rows are {size_text(found)}" if body else "there are no rows"
+    raise GridError(f"line {layout.first_line}: the header says {size_text(size)} but {rows}")
+
+
+def _headed(sheet: Sheet, numbers: list[int], layout: Layout) -> Sheet:
+    sheet.k = numbers[2] if len(numbers) == 3 else len(numbers) - 1
+    sheet.k_is_implied = len(numbers) == 2
+    if sheet.k < 0:
+        raise GridError(f"line {layout.first_line}: K is {quote(sheet.k)}; it must be 0 or more")
+    if sheet.cells.shape[0] != numbers[0]:
+        sheet.notes.append("the header gives the columns first, as in Baekjoon 1261")
+    sheet.notes[:0] = layout.notes
+    return sheet
+
+
+def _finished(sheet: Sheet, layout: Layout, options: Options) -> Sheet:
+    """With no header to vouch for the size, a gap between rows could part two maps."""
+    lines = sheet.lines
+    if lines and lines[-1] - lines[0] >= len(lines) and options.frame != "skip":
+        gaps = [line + 1 for line, after in itertools.pairwise(lines) if after > line + 1]
+        if len(gaps) < len(lines) - 1:  # else it is double-spaced
+            raise GridError(f"line {gaps[0]} is blank; if this is one map, give --frame skip")
+    sheet.notes[:0] = layout.notes
+    return sheet

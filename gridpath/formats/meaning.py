@@ -1,0 +1,228 @@
+"""Give a sheet's symbols and numbers their meaning: wall, open, solid, an end, hardness or cost."""
+
+import math
+import re
+from typing import Any, NoReturn
+
+import numpy as np
+from numpy.typing import NDArray
+
+from gridpath.arrays import MAX_HARDNESS
+from gridpath.board import Position
+from gridpath.errors import GridError, quote
+from gridpath.formats.options import Ends, Options
+from gridpath.formats.sheet import Sheet
+from gridpath.grid import Facts, Grid
+from gridpath.problem import cell_of
+
+BLOCKS = ("#", "%", "X", "\N{FULL BLOCK}")
+LINES = ("+", "-", "|")
+OPEN = (".", "_", " ")
+MARKERS = {"S": "EGF", "A": "B"}  # each start, and the goals that go with it
+
+Mask = NDArray[np.bool_]
+
+_WORDS = {"true": 1.0, "false": 0.0, "inf": math.inf, "-inf": -math.inf, "infinity": math.inf}
+_NUMBER = r"[-+]?([0-9]+\.?[0-9]*|\.[0-9]+)([eE][-+]?[0-9]+)?"
+_MOST_LISTED = 8
+
+
+def number_of(symbol: str) -> float:
+    """The number that a symbol spells, or NaN."""
+    if len(symbol) < 400 and re.fullmatch(_NUMBER, symbol):
+        return float(symbol)
+    return _WORDS.get(symbol.lower(), math.nan)
+
+
+def to_grid(sheet: Sheet, options: Options, format_name: str) -> Grid:
+    legend = _Legend(sheet)
+    markers = _markers(legend, options)
+    ends = legend.among(markers[0] + markers[1] + options.start.symbols + options.goal.symbols)
+    solid = legend.among(options.solid)
+    if sheet.solid is not None:
+        solid = solid | sheet.solid
+    named = ends | solid
+    walls = _walls(legend, options, named)
+    if named.any():
+        walls, solid = walls & ~named, solid & ~ends
+    for symbol in options.wall + options.solid:
+        if not legend.among([symbol]).any():
+            sheet.notes.append(f"no cell is {quote(symbol)}")
+
+    layers: dict[str, NDArray[Any]] = {}
+    numbers = legend.numbers
+    if options.values == "hardness":
+        layers["hardness"] = np.where(walls, np.nan_to_num(numbers, nan=1), 0)
+    elif options.values == "cost":
+        legend.refuse((numbers < 0) & ~walls & ~named, "is a negative cost")
+        layers["costs"] = np.where(numbers >= 0, numbers, 1)  # a cell with no number costs 1
+    if solid.any():
+        layers["solid"] = solid
+    grid = Grid(legend.spread(walls), **{name: legend.spread(a) for name, a in layers.items()})
+    starts = _positions(grid, legend, options.start or Ends(markers[0]), "start")
+    goals = _positions(grid, legend, options.goal or Ends(markers[1]), "goal")
+    grid._facts = Facts(
+        sheet.k,
+        starts or sheet.starts,
+        goals or sheet.goals,
+        tuple(sheet.notes),
+        sheet.k_is_implied,
+        format_name,
+        legend.summary(walls, solid, options),
+    )
+    return grid
+
+
+class _Legend:
+    """A sheet's distinct symbols or, where it holds only numbers, its cells. Masks cover these."""
+
+    def __init__(self, sheet: Sheet) -> None:
+        self.sheet, self.symbols = sheet, sheet.symbols or ()
+        self.numbers = np.array(list(map(number_of, self.symbols))) if self.symbols else sheet.cells
+        self.none: Mask = np.zeros((1,) * self.numbers.ndim, bool)
+
+    def spread(self, values: NDArray[Any]) -> NDArray[Any]:
+        return values.take(self.sheet.cells) if self.symbols else values
+
+    def among(self, symbols: tuple[str, ...] | list[str]) -> Mask:
+        """Numbers match by value, so that `1` finds `1.0`."""
+        found = self.none
+        for symbol in symbols:
+            if not math.isnan(number := number_of(symbol)):
+                found = found | (self.numbers == number)
+            elif symbol in self.symbols:
+                found = found | (np.arange(len(self.symbols)) == self.symbols.index(symbol))
+            elif symbol.lower() == "nan" and not self.symbols:
+                found = found | np.isnan(self.numbers)
+        return found
+
+    def where(self, mask: Mask) -> tuple[Position, ...]:
+        return tuple(map(tuple, np.argwhere(self.spread(mask)).tolist())) if mask.any() else ()
+
+    def listed(self, mask: Mask) -> tuple[str, ...]:
+        """The first few symbols under a mask."""
+        if not (self.symbols and mask.any()):
+            return ()
+        return tuple(self.symbols[code] for code in np.flatnonzero(mask)[:_MOST_LISTED])
+
+    def summary(self, walls: Mask, solid: Mask, options: Options) -> tuple[tuple[str, ...], ...]:
+        """What was read as wall, as open and as solid."""
+        if self.symbols:
+            return self.listed(walls), self.listed(~walls & ~solid), self.listed(solid)
+        if options.takes_any_number or self.sheet.walls is not None:
+            return options.wall, (), options.solid
+        return ("0" if options.invert else "1",), ("1" if options.invert else "0",), options.solid
+
+    def refuse(self, wrong: Mask, fault: str) -> None:
+        if wrong.any():
+            self.refuse_first(wrong, fault)
+
+    def refuse_first(self, wrong: Mask, fault: str) -> NoReturn:
+        cells = self.sheet.cells
+        position = tuple(map(int, np.unravel_index(np.argmax(self.spread(wrong)), cells.shape)))
+        value = self.symbols[cells[position]] if self.symbols else cells.item(position)
+        raise GridError(f"{self.sheet.place(position)}: {quote(value)} {fault}")
+
+    def count(self, mask: Mask) -> int:
+        return int(np.count_nonzero(self.spread(mask))) if mask.any() else 0
+
+
+def _walls(legend: _Legend, options: Options, named: Mask) -> Mask:
+    numbers = legend.numbers
+    if options.wall:
+        walls = legend.among(options.wall)
+    elif legend.sheet.walls is not None and not options.takes_any_number:
+        walls = legend.sheet.walls
+    else:
+        drawn_walls = legend.among(BLOCKS + LINES)
+        if legend.symbols or numbers.dtype.kind == "f":
+            drawn = drawn_walls | legend.among((*OPEN, ""))
+            unknown = np.isnan(numbers) & ~drawn & ~named
+            legend.refuse(unknown, "is not a known symbol; name the walls with --wall")
+        walls = _numbered_walls(legend, options, named)
+        if legend.symbols:
+            _refuse_mixtures(legend, options, named)
+            walls = walls | drawn_walls
+    return ~walls if options.invert else walls
+
+
+def _numbered_walls(legend: _Legend, options: Options, named: Mask) -> Mask:
+    numbers = legend.numbers
+    walls: Mask
+    if options.threshold is not None:
+        walls = numbers > options.threshold
+    elif options.values == "cost":
+        walls = np.zeros(numbers.shape, bool)
+    elif options.values == "hardness":
+        walls = numbers > 0
+        wrong = (numbers < 0) | (numbers > MAX_HARDNESS) | (numbers > np.floor(numbers * 1.0))
+        legend.refuse(wrong & ~named, f"is not a hardness: a whole number up to {MAX_HARDNESS}")
+    else:
+        walls = numbers == 1
+        if numbers.dtype.kind not in "bu" or numbers.max() > 1:
+            wrong = ((numbers < 0) | (numbers > 0)) & ~walls & ~named
+            legend.refuse(wrong, "is not 0 or 1; give --wall, --threshold or --values")
+    return walls
+
+
+def _refuse_mixtures(legend: _Legend, options: Options, named: Mask) -> None:
+    """Two spellings of one thing mean a slip of the hand, or a map with symbols of its own."""
+    blocks, lines, spaces = (legend.among(group) & ~named for group in (BLOCKS, LINES, OPEN))
+    is_number = ~np.isnan(legend.numbers) & ~named
+    zeros = is_number & (legend.numbers == 0)
+    others = is_number & ~zeros & (not options.takes_any_number)
+    pairs = [(lines, is_number), (blocks, others), (spaces, zeros)]
+    if not (spaces | zeros | legend.among([""])).any():
+        pairs.append((lines, blocks))  # `-` is often the floor
+    for first, second in pairs:
+        if first.any() and second.any():
+            rare, usual = sorted((first, second), key=legend.count)
+            among = quote(legend.listed(usual)[0])
+            legend.refuse_first(rare, f"stands among {among}; name the walls with --wall")
+    if "" in legend.symbols and is_number.any() and not legend.among(options.symbols).all():
+        blank = legend.among([""]) & ~named
+        if options.values == "cost":
+            legend.refuse(blank, "is an empty cell, which has no cost")
+        elif zeros.any() and blank.any():
+            legend.sheet.notes.append(f"read {legend.count(blank)} empty cells as 0")
+
+
+def _markers(legend: _Legend, options: Options) -> tuple[tuple[str, ...], tuple[str, ...]]:
+    """The usual symbols for starts and for goals that this map has."""
+    if legend.sheet.walls is not None:  # the format has its own alphabet
+        return (), ()
+    free = [s for s in legend.symbols if len(s) == 1 and s.isalpha() and s not in options.symbols]
+    for start, goals in MARKERS.items():
+        found = [tuple(s for s in free if s.upper() in letters) for letters in (start, goals)]
+        if any(found) and _are_markers(legend, options, start, *found):
+            return found[0], found[1]
+    return (), ()
+
+
+def _are_markers(
+    legend: _Legend, options: Options, letter: str, starts: tuple[str, ...], goals: tuple[str, ...]
+) -> bool:
+    notes, both = legend.sheet.notes, starts + goals
+    if options.wall and max(legend.count(legend.among(end)) for end in (starts, goals)) > 1:
+        if not (options.start and options.goal):
+            notes.append(f"{quote(both[0])} is read as ground; --start and --goal can name ends")
+        return False
+    if len({symbol.upper() for symbol in goals}) > 1 and not options.goal:
+        legend.refuse_first(
+            legend.among(goals[1:]), f"and {quote(goals[0])} could each be the goal; give --goal"
+        )
+    if (starts or options.start) and (goals or options.goal):
+        return True
+    if letter != "S" or not np.isnan(legend.numbers).all():  # alone among digits, it is a slip
+        return False
+    notes.append(f"only the {'start' if starts else 'goal'} is marked, by {quote(both[0])}")
+    return True
+
+
+def _positions(grid: Grid, legend: _Legend, ends: Ends, name: str) -> tuple[Position, ...]:
+    for symbol in ends.symbols:
+        if not legend.among([symbol]).any():
+            raise GridError(f"the {name} {quote(symbol)} is neither a position nor in the map")
+    board = grid._board
+    given = tuple(board.position(cell_of(board, position, name)) for position in ends.positions)
+    return given + legend.where(legend.among(ends.symbols))

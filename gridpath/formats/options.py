@@ -1,0 +1,118 @@
+"""The reading options, checked once so that readers can trust them."""
+
+import math
+import numbers
+from collections.abc import Iterable, Sequence
+from typing import Any, NamedTuple, TypedDict
+
+from gridpath.errors import GridError, quote
+
+Symbol = str | float
+
+
+class Reading(TypedDict, total=False):
+    """The keywords of `load` and `parse`."""
+
+    format: str | None
+    invert: bool
+    wall: Symbol | Iterable[Symbol] | None
+    threshold: float | None
+    solid: Symbol | Iterable[Symbol] | None
+    start: Symbol | Sequence[int] | Iterable[str | Sequence[int]] | None
+    goal: Symbol | Sequence[int] | Iterable[str | Sequence[int]] | None
+    values: str | None
+    unknown: str | None
+    layer: str | None
+    frame: str | None
+
+
+class Ends(NamedTuple):
+    symbols: tuple[str, ...] = ()
+    positions: tuple[Any, ...] = ()
+
+    def __bool__(self) -> bool:
+        return bool(self.symbols or self.positions)
+
+
+class Options(NamedTuple):
+    format: str | None = None
+    invert: bool = False
+    wall: tuple[str, ...] = ()
+    threshold: float | None = None
+    solid: tuple[str, ...] = ()
+    start: Ends = Ends()
+    goal: Ends = Ends()
+    values: str | None = None
+    unknown: str | None = None
+    layer: str | None = None
+    frame: str | None = None
+
+    @property
+    def symbols(self) -> tuple[str, ...]:
+        """Every symbol that an option names."""
+        return self.wall + self.solid + self.start.symbols + self.goal.symbols
+
+    @property
+    def takes_any_number(self) -> bool:
+        return bool(self.wall or self.values) or self.threshold is not None
+
+
+CHOICES = {
+    "values": ("hardness", "cost"),
+    "unknown": ("wall", "free", "solid"),
+    "frame": ("skip", "keep"),
+}
+
+
+def check(reading: Reading) -> Options:
+    given: dict[str, Any] = {name: value for name, value in reading.items() if value is not None}
+    for name, value in given.items():
+        if name not in Options._fields:
+            raise GridError(f"there is no reading option {quote(name)}")
+        if name in ("format", "layer", *CHOICES) and not isinstance(value, str):
+            raise GridError(f"{name} must be text, not {quote(value)}")
+        if name in CHOICES and value not in CHOICES[name]:
+            raise GridError(f"{name} is {quote(value)}; it may be {', '.join(CHOICES[name])}")
+        if name in ("wall", "solid"):
+            given[name] = tuple(_symbol(item, name) for item in _several(value))
+        elif name in ("start", "goal"):
+            given[name] = _ends(value, name)
+        elif name == "threshold" and not (
+            isinstance(value, numbers.Real) and abs(value) < math.inf
+        ):
+            raise GridError(f"threshold must be a number, not {quote(value)}")
+    options = Options(**given)
+    rules = {
+        "--wall": options.wall,
+        "--threshold": options.threshold is not None,
+        "--values hardness": options.values == "hardness",
+    }
+    chosen = [name for name, used in rules.items() if used]
+    if len(chosen) > 1:
+        raise GridError(f"{chosen[0]} and {chosen[1]} each say which cells are walls; give one")
+    if options.invert and options.values and not (options.wall or rules["--threshold"]):
+        raise GridError(f"--invert has nothing to swap with --values {options.values}")
+    return options
+
+
+def _several(value: Any) -> list[Any]:
+    value = value.tolist() if hasattr(value, "tolist") else value
+    return list(value) if isinstance(value, Iterable) and not isinstance(value, str) else [value]
+
+
+def _symbol(value: Any, name: str) -> str:
+    if not isinstance(value, str | numbers.Real):
+        raise GridError(f"{name} takes symbols or numbers, not {quote(value)}")
+    return str(value)
+
+
+def _ends(value: Any, name: str) -> Ends:
+    items = _several(value)
+    if len(items) > 1 and all(isinstance(item, numbers.Real) for item in items):
+        return Ends((), (tuple(items),))
+    is_position = [isinstance(item, Iterable) and not isinstance(item, str) for item in items]
+    pairs = list(zip(items, is_position, strict=True))
+    return Ends(
+        tuple(_symbol(item, name) for item, position in pairs if not position),
+        tuple(tuple(item) for item, position in pairs if position),
+    )

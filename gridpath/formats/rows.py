@@ -1,0 +1,125 @@
+"""Find the rows of a text map, and how their cells are separated. Three readers share this."""
+
+import math
+import re
+from collections import Counter
+from collections.abc import Iterable
+from typing import NamedTuple
+
+import numpy as np
+
+from gridpath.errors import GridError
+from gridpath.formats import prose
+from gridpath.formats.meaning import BLOCKS, LINES, OPEN, number_of
+from gridpath.formats.options import Options
+from gridpath.formats.source import Source
+
+_SAMPLE = 12  # lines from each end by which the layout is judged
+_SAMPLE_WIDTH = 4000
+
+
+class Layout(NamedTuple):
+    text: str  # from the header or the first row, to the last row
+    first_line: int
+    separator: str  # empty where each character is a cell, a space for any run of blanks
+    is_digits: bool
+    has_long_cells: bool
+    notes: list[str]
+
+
+def layout(source: Source, options: Options) -> Layout:
+    """Detection and then the reader ask for this, so the source keeps it."""
+    if source.layout is None:
+        source.layout = _find(source.text, options)
+    found: Layout = source.layout
+    return found
+
+
+def _find(text: str, options: Options) -> Layout:
+    begin, end = prose.core(text, options)
+    head = text[begin : min(end, begin + (1 << 20))].split("\n", _SAMPLE + 1)[: _SAMPLE + 1]
+    tail = text[max(begin, end - (1 << 16)) : end].rsplit("\n", _SAMPLE)[1:]
+    tail = tail if len(head) > _SAMPLE else []
+    sample = [line[:_SAMPLE_WIDTH] for line in head + tail if line.strip(" ")]
+    may_have_header = len(head) > 1 and _could_be_header(head[0])
+    if may_have_header:
+        sample = sample[1:] or sample
+    rows = text[begin + may_have_header * len(head[0]) : end]
+    separator = _separator(sample, options)
+    begin, end, notes = prose.widen(text, begin, end, sample, separator, options)
+    if begin == end:
+        raise GridError("the map is empty")
+    joined = "".join(sample)
+    digits = sum(map(joined.count, "0123456789"))
+    has_long_cells = separator == " " and _has_long_cells(rows)
+    is_digits = not has_long_cells and 2 * digits >= len("".join(joined.split()))
+    first_line = 1 + text.count("\n", 0, begin)
+    return Layout(text[begin:end], first_line, separator, is_digits, has_long_cells, notes)
+
+
+def _could_be_header(line: str) -> bool:
+    words = line.split(None, 3)
+    return 0 < len(words) < 4 and all(
+        word.lstrip("-").isdigit() and word[0] != "0" for word in words
+    )
+
+
+def _has_long_cells(text: str) -> bool:
+    filled = np.frombuffer(text.encode("ascii", "replace"), np.uint8) > ord(" ")
+    return bool((filled[1:] & filled[:-1]).any())
+
+
+def _separator(sample: list[str], options: Options) -> str:
+    if options.format not in ("contest", "drawn"):
+        for mark in (";", "\t", ","):
+            if mark not in options.symbols and _is_delimiter(mark, sample):
+                return mark
+    return " " if is_spaced(sample, options) else ""
+
+
+def _is_delimiter(mark: str, sample: list[str]) -> bool:
+    if 2 * sum(mark in line for line in sample) <= len(sample):
+        return False
+    if mark == "\t":  # and not just an indent, or trailing
+        inner = sum(mark in line.strip() for line in sample)
+        return bool(inner) or all(len(line.strip()) < 2 for line in sample)
+    return mark != "," or not all(re.fullmatch(r" *\d+,\d+( +\d+,\d+)+ *", line) for line in sample)
+
+
+def is_spaced(sample: list[str], options: Options) -> bool:
+    """Whether blanks separate cells, rather than being cells."""
+    rows = [line.split() for line in sample]
+    words = Counter(word for row in rows for word in row)
+    if all(len(word) == 1 for word in words):
+        return has_open_symbol(words, options) and any(len(row) > 1 for row in rows)
+    if options.format in ("contest", "drawn", "table"):
+        return options.format == "table"
+    # Longer words are cells if they are values. A lone run of digits is a packed row.
+    values = {word for word in words if _is_value(word, options)}
+    several = 2 * sum(len(row) > 1 for row in rows) > len(rows)
+    long = [word for word in words if len(word) > 1]
+    if several:
+        singles = sum(count for word, count in words.items() if len(word) == 1)
+        drawn = any(word[0] in BLOCKS + LINES + OPEN for word in long if word not in values)
+        return bool(values.intersection(long) or 2 * singles > words.total()) and not drawn
+    return all(word in values and not word.isdigit() for word in long) and _is_column(long)
+
+
+def has_open_symbol(symbols: Iterable[str], options: Options) -> bool:
+    """Whether a map with these symbols has no need of the space as a cell."""
+    if " " in options.symbols:
+        return False
+    if options.wall:
+        return any(s.isdigit() or s not in (*options.symbols, *"SEGFABsegfab") for s in symbols)
+    return any(symbol.isdigit() or symbol in OPEN for symbol in symbols)
+
+
+def _is_value(word: str, options: Options) -> bool:
+    word = word.strip('"').replace(",", ".")
+    is_number = not math.isnan(number_of(word)) and not re.fullmatch("0[01]+", word)
+    return is_number or word in options.symbols or word.lower() == "nan"
+
+
+def _is_column(words: list[str]) -> bool:
+    """One value a line, such as `1.0`. But `.1` and `1.` are rows of two cells."""
+    return all(word[0] != "." != word[-1] for word in words)

@@ -1,0 +1,73 @@
+"""What every reader returns: a table of symbols or numbers that has no meaning yet."""
+
+import itertools
+from collections.abc import Iterable, Sequence
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from gridpath.board import Position
+from gridpath.errors import GridError
+
+
+class Sheet:
+    """`cells` holds numbers or, given `symbols`, indices into that list.
+
+    A reader sets whichever of the other attributes its format gives.
+    """
+
+    walls: NDArray[np.bool_] | None = None
+    """The format's own walls, shaped like `symbols` if there are any. Options override them."""
+    solid: NDArray[np.bool_] | None = None
+    """Likewise, the cells that can never be entered."""
+    starts: tuple[Position, ...] = ()
+    goals: tuple[Position, ...] = ()
+    k: int | None = None
+    k_is_implied = False
+    lines: Sequence[int] | None = None
+    """The line of the file that each row came from."""
+
+    def __init__(self, cells: NDArray[Any], symbols: Sequence[str] | None = None) -> None:
+        self.cells, self.symbols = cells, symbols
+        self.notes: list[str] = []
+
+    @classmethod
+    def of_characters(cls, text: str, shape: tuple[int, ...]) -> "Sheet":
+        """One cell a character."""
+        if text.isascii() and (data := text.encode()).isdigit():
+            return cls(np.frombuffer(data, np.uint8).reshape(shape) - np.uint8(ord("0")))
+        symbols = sorted(set(text))
+        if len(symbols) > 256:
+            raise GridError(f"the rows hold {len(symbols)} different symbols, so this is no map")
+        codes = text.translate({ord(symbol): code for code, symbol in enumerate(symbols)})
+        return cls(np.frombuffer(codes.encode("latin-1"), np.uint8).reshape(shape), symbols)
+
+    @classmethod
+    def of_words(cls, words: Iterable[str], shape: tuple[int, ...]) -> "Sheet":
+        """One cell a string."""
+        codes: dict[str, int] = {}
+        cells = np.fromiter((codes.setdefault(word, len(codes)) for word in words), np.int32)
+        return cls(cells.reshape(shape), list(codes))
+
+    def words(self, cells: NDArray[Any]) -> list[str]:
+        """Spell out one row or column."""
+        if self.symbols is None:
+            return [str(number).removesuffix(".0") for number in cells.tolist()]
+        return [self.symbols[code] for code in cells.tolist()]
+
+    def cropped(self, rows: NDArray[Any], columns: NDArray[Any] | slice) -> "Sheet":
+        """Keep some rows and columns of a text table, and the symbols that they use."""
+        sheet = Sheet(self.cells[rows][:, columns])
+        if self.symbols is not None:
+            used = np.bincount(sheet.cells.ravel(), minlength=len(self.symbols)) > 0
+            sheet.symbols = list(itertools.compress(self.symbols, used))
+            sheet.cells = (used.cumsum(dtype=np.int32) - 1)[sheet.cells]
+        sheet.lines, sheet.notes = np.asarray(self.lines)[rows].tolist(), self.notes
+        return sheet
+
+    def place(self, position: Position) -> str:
+        """Say where a cell is, in the terms of the file."""
+        if self.lines is None:
+            return f"cell {position}"
+        return f"line {self.lines[position[0]]}, cell {position[1] + 1}"

@@ -1,0 +1,89 @@
+"""Tables: cells between commas, semicolons, tabs or spaces, and the frame around them."""
+
+import contextlib
+import csv
+import itertools
+import re
+from functools import partial
+
+import numpy as np
+
+from gridpath.errors import GridError, quote
+from gridpath.formats import contest, frame
+from gridpath.formats.header import read_rows
+from gridpath.formats.options import Options
+from gridpath.formats.rows import layout
+from gridpath.formats.sheet import Sheet
+from gridpath.formats.source import Source
+
+
+def read(source: Source, options: Options) -> Sheet:
+    found = layout(source, options)
+    separator = found.separator or " "
+
+    def cut(text: str, first_line: int) -> Sheet:
+        readers = _single_characters, _plain_numbers, partial(_words, options=options)
+        sheet = next(filter(None, (reader(text, first_line, separator) for reader in readers)))
+        return frame.without_margins(sheet, options, beside_prose=bool(found.notes))
+
+    return frame.without_labels(read_rows(found, options, cut), options, separator)
+
+
+def _single_characters(text: str, first_line: int, separator: str) -> Sheet | None:
+    """The usual file, without a string for each cell."""
+    shape = contest.regular_shape(text)
+    if not shape or text[1::2].strip(separator + "\n") or not shape[1] % 2:
+        return None
+    cells = text[::2]
+    if any(mark in cells for mark in (separator, "\n", " ", '"')):
+        return None
+    return contest.cut(text.replace(separator, ""), first_line, spaced=False)
+
+
+def _plain_numbers(text: str, first_line: int, separator: str) -> Sheet | None:
+    lines = text.split("\n")
+    with contextlib.suppress(ValueError):
+        if all(map(str.strip, lines)) and text.isascii() and "a" not in text.lower():  # no NaN
+            sheet = Sheet(
+                np.loadtxt(lines, delimiter=separator.strip(" ") or None, comments=None, ndmin=2)
+            )
+            sheet.lines = range(first_line, first_line + len(lines))
+            return sheet
+    return None
+
+
+def _words(text: str, first_line: int, separator: str, options: Options) -> Sheet:
+    numbered = [
+        (number, line)
+        for number, line in enumerate(text.split("\n"), first_line)
+        if separator in line.strip(" ") or line.strip()
+    ]
+    lines = [number for number, _ in numbered]
+    rows = [_split(line, number, separator) for number, line in numbered]
+    if len(set(map(len, rows))) > 1:  # perhaps only some rows end with a separator
+        trimmed = [row[:-1] if not row[-1].strip() else row for row in rows]
+        rows = trimmed if len(set(map(len, trimmed))) == 1 and all(map(all, trimmed)) else rows
+    shape = contest.shape_of(rows, lines)
+    sheet = Sheet.of_words(map(str.strip, itertools.chain.from_iterable(rows)), shape)
+    sheet.symbols, sheet.lines = _with_decimal_points(list(sheet.symbols or ()), options), lines
+    return sheet
+
+
+def _split(line: str, number: int, separator: str) -> list[str]:
+    if '"' not in line:
+        return line.split(separator.strip(" ") or None)
+    try:
+        return next(csv.reader([line.strip(" ")], delimiter=separator, skipinitialspace=True))
+    except csv.Error as error:
+        raise GridError(f"line {number}: {error}") from None
+
+
+def _with_decimal_points(symbols: list[str], options: Options) -> list[str]:
+    commas = {s for s in symbols if "," in s and re.fullmatch(r"[-+]?\d+,\d+([eE][-+]?\d+)?", s)}
+    thousands = [s for s in commas if re.fullmatch(r"[1-9]\d{0,2},\d{3}", s)]
+    if options.takes_any_number and thousands and len(thousands) == len(commas):
+        raise GridError(
+            f"the comma in {quote(min(thousands))} could mark decimals or thousands; "
+            "save the numbers without it"
+        )
+    return [symbol.replace(",", ".") if symbol in commas else symbol for symbol in symbols]
