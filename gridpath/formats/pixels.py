@@ -1,0 +1,169 @@
+"""Decode an image with Pillow, within gridpath's size limit rather than Pillow's."""
+
+import io
+import re
+import struct
+import threading
+import warnings
+from collections.abc import Iterator
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+from PIL import Image, ImageFile
+
+from gridpath.arrays import check_size, size_text
+from gridpath.errors import GridError, quote
+from gridpath.formats.guards import inflated_size
+
+# EPS runs Ghostscript, and IPTC may wrap an EPS. The rest need a decoder from outside Pillow.
+_NEVER = {"EPS", "IPTC", "WMF", "BUFR", "GRIB", "HDF5", "MPEG"}
+# Formats whose first bytes are no accident, so that a failure means damage.
+_SIGNED = {"AVIF", "BMP", "GIF", "JPEG", "JPEG2000", "PNG", "PPM", "QOI", "TIFF", "WEBP"}
+_ALWAYS_PLAUSIBLE = 1 << 24  # pixels
+_MOST_PIXELS_A_BYTE = 1 << 14  # twice what a blank 1-bit PNG reaches
+_PNG_CHANNELS = {0: 1, 2: 3, 3: 1, 4: 2, 6: 4}
+_ORIENTATION, _BITS_PER_SAMPLE, _PHOTOMETRIC = 274, 258, 262  # EXIF and TIFF tags
+_WARNING_FILTERS = threading.Lock()  # `catch_warnings` is not safe from two threads at once
+
+
+class Pixels(NamedTuple):
+    channels: NDArray[Any]
+    """Rows, columns, and one grey or three colour channels, each from 0 to `white`."""
+    white: float = 255
+    alpha: NDArray[np.uint8] | None = None
+    orientation: object = 1
+
+
+def decode(data: bytes, notes: list[str]) -> Pixels:
+    """Return the first frame, as it is stored."""
+    fault = "this is a binary file of no kind that holds a map"
+    with _WARNING_FILTERS, warnings.catch_warnings():
+        warnings.filterwarnings("ignore", module=r"PIL\.")
+        for name in _candidates(data[:16]):
+            try:
+                with Image.OPEN[name][0](io.BytesIO(data), "") as image:
+                    return _first_frame(image, data, notes)
+            except GridError:
+                if Image.OPEN[name][1]:  # with no signature at all, its size may be any noise
+                    raise
+            except Image.DecompressionBombError:
+                raise GridError(f"the image is past Pillow's size limit for {name}") from None
+            except MemoryError:
+                raise GridError("there is not enough memory for this image") from None
+            except Exception as error:  # Pillow's decoders raise nearly every kind
+                if name in _SIGNED:
+                    fault = f"this {name} image cannot be read: {quote(str(error), 100)}"
+    raise GridError(fault)
+
+
+def _candidates(prefix: bytes) -> Iterator[str]:
+    """The formats that `Image.open` would try, which is not used because it has its own limit."""
+    tried = set(_NEVER)
+    for load_plugins in (Image.preinit, Image.init):
+        load_plugins()
+        for name in [name for name in Image.ID if name not in tried]:
+            tried.add(name)
+            accepts = Image.OPEN[name][1]
+            verdict = not accepts or accepts(prefix.ljust(16, b"\0"))
+            if verdict and not isinstance(verdict, str):  # a string says that a codec is missing
+                yield name
+
+
+def _first_frame(image: ImageFile.ImageFile, data: bytes, notes: list[str]) -> Pixels:
+    shape = image.height, image.width
+    check_size(shape)
+    if image.height * image.width > max(_ALWAYS_PLAUSIBLE, len(data) * _MOST_PIXELS_A_BYTE):
+        raise GridError(f"{len(data)} bytes are too few for an image of {size_text(shape)}")
+    if image.format == "PPM" and data[:2] in (b"P2", b"P3", b"P5", b"P6"):
+        return _netpbm(image, data)
+    if image.format == "PNG":
+        _check_png_rows(image, data)
+        _scale_png_key(image, depth=data[24])
+    image.load()
+    is_deep = image.mode == "F" or image.mode.startswith("I")
+    pixels = _deep_grey(image, notes) if is_deep else _eight_bit(image)
+    try:
+        pixels = pixels._replace(orientation=image.getexif().get(_ORIENTATION, 1))
+    except (SyntaxError, ValueError, struct.error):
+        notes.append("skipped the image's EXIF data, which is damaged")
+    if getattr(image, "is_animated", False):
+        notes.append("the image has several frames; read the first")
+    return pixels
+
+
+def _eight_bit(image: Image.Image) -> Pixels:
+    if image.has_transparency_data:
+        rgba = np.asarray(image.convert("RGBA"))
+        return Pixels(rgba[..., :3], alpha=rgba[..., 3] if rgba[..., 3].min() < 255 else None)
+    plain = np.asarray(image.convert("L" if image.mode in ("1", "L") else "RGB"))
+    return Pixels(np.atleast_3d(plain))
+
+
+def _deep_grey(image: Image.Image, notes: list[str]) -> Pixels:
+    """Pillow would clip these at 255 in converting them."""
+    grey, tags = np.asarray(image), getattr(image, "tag_v2", {})
+    white: float
+    if image.mode.startswith("I;16") or image.format == "PNG":
+        white = 4095 if tags.get(_BITS_PER_SAMPLE) == (12,) else 65535
+    else:
+        if not (np.isfinite(grey).all() and grey.min() >= 0):
+            raise GridError("the image holds negative or non-finite levels; save it as .npy")
+        white = next(level for level in (1, 255, 65535, grey.max().item()) if level >= grey.max())
+        notes.append(f"the image does not say which level is white; took {white:g}")
+    key = image.info.get("transparency")
+    alpha = None if key is None else (grey != key) * np.uint8(255)
+    if tags.get(_PHOTOMETRIC) == 0:  # white is zero
+        grey = white - grey
+    return Pixels(grey[..., None], white, alpha)
+
+
+def _netpbm(image: ImageFile.ImageFile, data: bytes) -> Pixels:
+    """Keep the file's own levels, which Pillow stretches, slowly, to 8 or 16 bits."""
+    _, _, offset, arguments = image.tile[0]
+    stretched = 65535 if image.mode == "I" else 255
+    white = int(arguments[-1]) if isinstance(arguments, tuple) else stretched
+    shape = image.height, image.width, len(image.getbands())
+    count, dtype = shape[0] * shape[1] * shape[2], np.dtype(">u2" if white > 255 else "u1")
+    levels: NDArray[Any]
+    if data[:2] in (b"P2", b"P3"):
+        text = re.sub(rb"#[^\r\n]*", b"", data[offset:]).removesuffix(b"\x1a")
+        if stray := re.search(rb"[^0-9\s]", text):
+            raise GridError(f"the image holds {quote(stray[0].decode('latin-1'))} among its levels")
+        levels = np.fromstring(text.strip(), np.float32, sep=" ")
+    else:
+        if data[offset - 1 : offset + 1] == b"\r\n" and len(data) - offset > count * dtype.itemsize:
+            offset += 1  # a header written on Windows
+        levels = np.frombuffer(
+            data, dtype, min(count, (len(data) - offset) // dtype.itemsize), offset
+        )
+        if data[offset + levels.nbytes :].strip(b" \t\r\n\0\x1a")[:1] not in (b"", b"P", b"#"):
+            raise GridError(f"the image holds more than the {size_text(shape[:2])} of its header")
+    if levels.size != count:
+        raise GridError(f"an image of {size_text(shape[:2])} has {count} levels, not {levels.size}")
+    if levels.max() > white:
+        raise GridError(f"the image holds the level {levels.max():g}, but its white is {white}")
+    return Pixels(levels.astype(dtype.newbyteorder("="), copy=False).reshape(shape), white)
+
+
+def _check_png_rows(image: Image.Image, data: bytes) -> None:
+    """Where the stream ends early, Pillow leaves the other rows black and says nothing."""
+    pieces, at = [], 8
+    while at + 8 <= len(data):
+        length, kind = struct.unpack_from(">I4s", data, at)
+        if kind == b"IDAT":
+            pieces.append(data[at + 8 : at + 8 + length])
+        at += length + 12
+    row_bits = image.width * data[24] * _PNG_CHANNELS[data[25]]
+    needed = image.height * (1 + (row_bits + 7) // 8)  # an interlaced one takes a little more
+    if inflated_size(b"".join(pieces), needed) < needed:
+        raise GridError("the PNG image is cut short")
+
+
+def _scale_png_key(image: Image.Image, depth: int) -> None:
+    """Pillow brings the pixels to 8 bits, but not the colour that stands for transparent."""
+    key = image.info.get("transparency")
+    if key is not None and image.mode == "L" and key < 1 << depth:
+        image.info["transparency"] = key * 255 // ((1 << depth) - 1)
+    elif key is not None and image.mode == "RGB" and depth == 16:
+        image.info["transparency"] = tuple(level >> 8 for level in key)
