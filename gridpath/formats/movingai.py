@@ -1,0 +1,153 @@
+"""The Moving AI benchmarks: `.map` files, and the `.scen` files that list queries on them."""
+
+import math
+import re
+from typing import NamedTuple
+
+import numpy as np
+
+from gridpath.arrays import check_size, size_text
+from gridpath.board import Position
+from gridpath.errors import GridError, quote
+from gridpath.formats.guards import refuse_options
+from gridpath.formats.meaning import number_of
+from gridpath.formats.options import Options
+from gridpath.formats.sheet import Sheet
+from gridpath.formats.source import Source
+
+GROUND, WALLS = ".GS", "@OTW"
+
+_FIELD = re.compile(r"(?i)\s*(type|height|width)\s+(\S+)\s*")
+_MAP_LINE = re.compile(r"(?im)^[ \t]*+map[ \t]*+$")
+_VERSION_LINE = re.compile(r"(?im)^[ \t]*+version[ \t]++[0-9.]++[ \t]*+$")
+_WHOLE = re.compile(r"[0-9]{1,100}")
+
+Line = tuple[int, str]  # with its number
+
+
+class Query(NamedTuple):
+    line: int
+    map_name: str
+    shape: tuple[int, int]
+    start: Position
+    goal: Position
+    expected: float
+
+
+def read(source: Source, options: Options) -> Sheet:
+    if not _MAP_LINE.search(source.text) and _VERSION_LINE.search(source.text):
+        raise GridError("this is a Moving AI scenario, not a map; run it with `gridpath scen`")
+    refuse_options(options, "a Moving AI map", "threshold", "values", "frame")
+    lines = _filled_lines(source.text)
+    first, last, shape = _header(lines)
+    check_size(shape)
+    rows, below = _rows(lines[last + 1 :], shape)
+    sheet = Sheet.of_characters("".join(row for _, row in rows), shape)
+    sheet.lines = [number for number, _ in rows]
+    symbols = sheet.symbols = sheet.symbols or list("0123456789")
+    sheet.walls = np.array([symbol in WALLS for symbol in symbols])
+    if not options.wall:
+        _refuse_unknown(sheet, (*GROUND, *WALLS, *options.symbols))
+    for side, prose in (("above", lines[:first]), ("below", below)):
+        if prose:
+            count = "1 line" if len(prose) == 1 else f"{len(prose)} lines"
+            sheet.notes.append(f"skipped {count} {side} the map: {quote(prose[0][1])}")
+    return sheet
+
+
+def read_scenario(source: Source) -> list[Query]:
+    """Read a `.scen` file, whose x is the column and y the row."""
+    version = _VERSION_LINE.search(source.text)
+    if not version:
+        raise GridError("this is no Moving AI scenario: it has no line such as `version 1`")
+    version_line = 1 + source.text.count("\n", 0, version.start())
+    lines = _filled_lines(source.text)
+    return [_query(number, text) for number, text in lines if number > version_line]
+
+
+def _filled_lines(text: str) -> list[Line]:
+    numbered = enumerate(map(str.strip, text.split("\n")), 1)
+    return [line for line in numbered if line[1]]
+
+
+def _header(lines: list[Line]) -> tuple[int, int, tuple[int, int]]:
+    """Return the indices of its first and last line, and the shape."""
+    fields: dict[str, tuple[int, str]] = {}
+    for index, (number, text) in enumerate(lines):
+        if field := _FIELD.fullmatch(text):
+            if field[1].lower() in fields.keys() - {"type"}:
+                raise GridError(f"line {number}: the header gives the {field[1].lower()} twice")
+            fields[field[1].lower()] = index, field[2]
+        elif text.lower() == "map" and fields:
+            break
+    else:
+        raise GridError("a Moving AI map needs the lines `height`, `width` and `map`")
+    for name in ("height", "width"):
+        if name not in fields:
+            raise GridError(f"line {number}: the header has no {name}")
+        at, value = fields[name]
+        if not (_WHOLE.fullmatch(value) and int(value)):
+            raise GridError(f"line {lines[at][0]}: {quote(value)} is not a {name}")
+    first = min(at for at, _ in fields.values())
+    for number, text in lines[first:index]:
+        if not _FIELD.fullmatch(text):
+            raise GridError(f"line {number}: {quote(text)} does not belong in the header")
+    return first, index, (int(fields["height"][1]), int(fields["width"][1]))
+
+
+def _rows(lines: list[Line], shape: tuple[int, int]) -> tuple[list[Line], list[Line]]:
+    """Split what follows the header into rows and prose."""
+    height, width = shape
+    alphabet = set(GROUND + WALLS)
+    end = len(lines)
+    if end > height:  # a map with symbols of its own may have a row too many, too
+        alphabet.update(*(text for _, text in lines[:height]))
+    while end and not _could_be_row(lines[end - 1][1], alphabet, width if end <= height else None):
+        end -= 1
+    rows = lines[:end]
+    widths = {len(text) for _, text in rows}
+    if len(widths) > 1:
+        number, text = next(line for line in rows if len(line[1]) != width)
+        raise GridError(f"line {number} has {len(text)} cells but the header's width is {width}")
+    found = len(rows), max(widths, default=0)
+    if found != shape:
+        raise GridError(f"the header says {size_text(shape)} but the rows are {size_text(found)}")
+    return rows, lines[end:]
+
+
+def _could_be_row(text: str, alphabet: set[str], width: int | None) -> bool:
+    return len(text) == width or 2 * sum(map(text.count, alphabet - {" "})) >= len(text)
+
+
+def _refuse_unknown(sheet: Sheet, known: tuple[str, ...]) -> None:
+    symbols = sheet.symbols or ()
+    unknown = np.array([symbol not in known for symbol in symbols])
+    if unknown.any() and (wrong := unknown[sheet.cells]).any():
+        position = divmod(int(wrong.argmax()), wrong.shape[1])
+        raise GridError(
+            f"{sheet.place(position)}: {quote(symbols[sheet.cells[position]])} "
+            "is not a Moving AI symbol; name the walls with --wall"
+        )
+
+
+def _query(line: int, text: str) -> Query:
+    # From both ends, since the map's name may hold spaces.
+    head, *words = text.rsplit(None, 7)
+    bucket_and_name = head.split(None, 1)
+    if len(words) != 7 or len(bucket_and_name) != 2:
+        fields = "bucket map width height sx sy gx gy length"
+        raise GridError(f"line {line}: {quote(text)} is not `{fields}`")
+    for word in (bucket_and_name[0], *words[:6]):
+        if not _WHOLE.fullmatch(word):
+            raise GridError(f"line {line}: {quote(word)} is not a whole number from 0 up")
+    if not math.isfinite(expected := number_of(words[6])):
+        raise GridError(f"line {line}: {quote(words[6])} is not a length")
+    width, height, start_x, start_y, goal_x, goal_y = map(int, words[:6])
+    for name, x, y in (("start", start_x, start_y), ("goal", goal_x, goal_y)):
+        if x >= width or y >= height:
+            raise GridError(
+                f"line {line}: the {name}, x {x} and y {y}, "
+                f"is outside a map {width} wide and {height} high"
+            )
+    start, goal = (start_y, start_x), (goal_y, goal_x)
+    return Query(line, bucket_and_name[1], (height, width), start, goal, expected)
