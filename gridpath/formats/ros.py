@@ -1,0 +1,157 @@
+"""A ROS occupancy map: a YAML file that names an image and says how to read it."""
+
+import re
+from typing import Any
+
+import numpy as np
+import yaml
+from numpy.typing import NDArray
+
+from gridpath.errors import GridError, quote
+from gridpath.formats import companions, shades
+from gridpath.formats.guards import refuse_options
+from gridpath.formats.meaning import Mask, number_of
+from gridpath.formats.options import Options
+from gridpath.formats.pixels import Pixels, decode
+from gridpath.formats.sheet import Sheet
+from gridpath.formats.source import Source
+
+_REQUIRED = "image", "occupied_thresh", "free_thresh"
+_KEYS = (*_REQUIRED, "negate", "mode")
+_MODES = "trinary", "scale", "raw"
+_FLAGS = {
+    **dict.fromkeys(("0", "0.0", "false", "no", "off"), False),
+    **dict.fromkeys(("1", "1.0", "true", "yes", "on"), True),
+}
+_LONGEST, _DEEPEST = 1 << 20, 32  # characters, and levels of nesting
+_SAFE_LOADER = getattr(yaml, "CSafeLoader", yaml.SafeLoader)
+_YAML_LINE = re.compile(rf"""\s*([#{{}}\]]|- |["']?({"|".join(_KEYS)})\b|["']?\w+["']?\s*:\s+\S)""")
+
+
+def read(source: Source, options: Options) -> Sheet:
+    refuse_options(options, "a ROS map", "frame")
+    if options.takes_any_number:
+        refuse_options(options, "a map read by --wall, --threshold or --values", "unknown")
+    notes: list[str] = []
+    settings = _settings(source.text, notes)
+    if missing := [key for key in _REQUIRED if not settings.get(key)]:
+        raise GridError(f"a ROS map needs a value for {', '.join(missing)}")
+    occupied_above, free_below = (_fraction(settings, key) for key in _REQUIRED[1:])
+    pixels = _pixels(source, settings["image"], notes)
+    mean = pixels.channels.mean(axis=2, dtype=np.float64)
+    occupancy, unseen = _occupancy(mean, pixels, settings, notes)
+    occupied = (occupancy > occupied_above) & ~unseen
+    unknown = ~occupied & (unseen | (occupancy >= free_below))
+
+    sheet = shades.sheet_of(pixels, mean, lambda: np.where(unseen, 1, occupancy), options)
+    sheet.notes += notes
+    if options.takes_any_number:
+        return sheet
+    if sheet.symbols and pixels.alpha is not None:
+        # A transparent pixel may share its level with an opaque one, but not its meaning.
+        sheet.cells[pixels.alpha < 255] = len(sheet.symbols)
+        sheet.symbols = [*sheet.symbols, "transparent"]
+    are_walls = options.unknown in (None, "wall")
+    sheet.walls = shades.per_symbol(sheet, occupied | unknown if are_walls else occupied)
+    if options.unknown == "solid":
+        sheet.solid = shades.per_symbol(sheet, unknown)
+    elif options.unknown is None and (count := np.count_nonzero(unknown)):
+        sheet.notes.append(f"read {count} unknown cells as walls; --unknown changes that")
+    return sheet
+
+
+def named_files(source: Source) -> list[str]:
+    """The paths at which `read` may look for the image. A map that it would refuse names none."""
+    try:
+        return companions.paths(source, _settings(source.text, []).get("image", ""))
+    except GridError:
+        return []
+
+
+def _pixels(source: Source, name: str, notes: list[str]) -> Pixels:
+    data = companions.find(source, name, notes).data
+    try:
+        return decode(data, notes)
+    except GridError as error:
+        raise GridError(f"its image {quote(name, 200)}: {error}") from None
+
+
+def _occupancy(
+    mean: NDArray[Any], pixels: Pixels, settings: dict[str, str], notes: list[str]
+) -> tuple[NDArray[Any], Mask]:
+    """Each cell's chance of being occupied, and the cells that are unknown whatever that is."""
+    mode, negate = settings.get("mode") or "trinary", settings.get("negate", "0")
+    if mode.lower() not in _MODES:
+        raise GridError(f"mode is {quote(mode)}; it may be {', '.join(_MODES)}")
+    if negate.lower() not in _FLAGS:
+        raise GridError(f"negate is {quote(negate)}; it may be 0, 1, true or false")
+    is_negated = _FLAGS[negate.lower()]
+    if mode.lower() == "raw":
+        if is_negated:
+            notes.append("negate has no effect in mode raw")
+        percent = np.rint(mean * (255 / pixels.white))
+        return percent / 100, percent > 100
+    if "negate" not in settings:
+        notes.append("negate is not given; took 0")
+    occupancy = (mean if is_negated else pixels.white - mean) / pixels.white
+    return occupancy, np.zeros(mean.shape, bool) if pixels.alpha is None else pixels.alpha < 255
+
+
+def _fraction(settings: dict[str, str], key: str) -> float:
+    if not 0 <= (number := number_of(settings[key])) <= 1:
+        raise GridError(f"{key} is {quote(settings[key])}; it must be a number from 0 to 1")
+    return number
+
+
+def _settings(text: str, notes: list[str]) -> dict[str, str]:
+    if len(text) > _LONGEST:
+        raise GridError("this is too long for the YAML file of a ROS map")
+    # OpenCV writes a directive that is not YAML, and people type tabs.
+    text = re.sub(r"\A\s*+%YAML:.*", "", text).replace("\t", " ")
+    try:
+        try:
+            return _top_level(text)
+        except yaml.YAMLError:
+            return _top_level(_without_prose(text, notes))
+    except yaml.MarkedYAMLError as error:
+        place = f"line {error.problem_mark.line + 1}: " if error.problem_mark else ""
+        raise GridError(f"{place}this is not valid YAML: {quote(error.problem, 100)}") from None
+    except (yaml.YAMLError, UnicodeError):
+        raise GridError("this is not valid YAML: it holds a character that YAML forbids") from None
+
+
+def _without_prose(text: str, notes: list[str]) -> str:
+    lines = text.split("\n")
+    kept = [index for index, line in enumerate(lines) if _YAML_LINE.match(line)]
+    if not kept:
+        return text
+    for index, line in enumerate(lines):
+        if line.strip() and not kept[0] <= index <= kept[-1]:
+            notes.append(f"skipped line {index + 1}: {quote(line)}")
+            lines[index] = ""
+    return "\n".join(lines)
+
+
+def _top_level(text: str) -> dict[str, str]:
+    """The values of the keys that matter. Only events are read, so no object is ever built."""
+    depth = 0
+    nodes: list[str | None] = []  # keys and values by turns; None for a list or a mapping
+    for event in yaml.parse(text, _SAFE_LOADER):
+        if isinstance(event, yaml.AliasEvent):
+            raise GridError("it uses a YAML alias, which may expand without limit; write it out")
+        if depth == 1 and isinstance(event, yaml.NodeEvent):
+            nodes.append(event.value if isinstance(event, yaml.ScalarEvent) else None)
+        if depth == 0 and isinstance(event, yaml.SequenceStartEvent):
+            raise GridError("the YAML of a ROS map holds keys such as `image`, not a list")
+        depth += isinstance(event, yaml.CollectionStartEvent)
+        depth -= isinstance(event, yaml.CollectionEndEvent)
+        if depth > _DEEPEST:
+            raise GridError(f"the YAML is nested more than {_DEEPEST} deep")
+    settings: dict[str, str] = {}
+    for key, value in zip(nodes[::2], nodes[1::2], strict=True):
+        if key in _KEYS:
+            if value is None:
+                raise GridError(f"{key} must be a single value")
+            if settings.setdefault(key, value) != value:
+                raise GridError(f"{key} is given twice, with different values")
+    return settings
