@@ -1,0 +1,189 @@
+"""Find a Tiled map's layers, and decode each into a table of tile ids."""
+
+import binascii
+import re
+import zlib
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from gridpath.arrays import MAX_CELLS, check_size, size_text
+from gridpath.errors import GridError, quote
+from gridpath.formats.guards import inflated_size
+from gridpath.formats.source import MAX_UNPACKED
+from gridpath.formats.tiled_syntax import Node, children, whole
+
+MAX_ID = (1 << 28) - 1  # the four bits above it are flips
+
+_DEEPEST = 100
+_ALWAYS_PLAUSIBLE = 1 << 24  # cells
+_SPARSEST = 1000  # cells of a larger map for each that its layers hold
+
+Ids = NDArray[np.uint32]
+
+
+class Box(NamedTuple):
+    top: int
+    left: int
+    height: int
+    width: int
+
+    @property
+    def shape(self) -> tuple[int, int]:
+        return self.height, self.width
+
+
+class Layer(NamedTuple):
+    name: str
+    path: str  # with the groups that hold it
+    node: Node
+    pieces: list[tuple[Box, Any]]  # each with its data: the chunks, or else the whole layer
+    is_offset: bool
+
+    @property
+    def has_tiles(self) -> bool:
+        return bool(self.node.get("type", "tilelayer") == "tilelayer")
+
+
+def layers_of(root: Node) -> list[Layer]:
+    """Every layer but the groups, which give their layers."""
+    return list(_walk(root, root, (), is_offset=False))
+
+
+def bounds(root: Node, layers: list[Layer]) -> Box:
+    """The cells that the map covers. An infinite one covers its chunks."""
+    boxes = [box for layer in layers for box, _ in layer.pieces]
+    if not boxes:
+        raise GridError("the map has no tiles")
+    top, left = min(box.top for box in boxes), min(box.left for box in boxes)
+    bottom = max(box.top + box.height for box in boxes)
+    right = max(box.left + box.width for box in boxes)
+    area = Box(top, left, bottom - top, right - left)
+    if not is_infinite(root, layers):
+        area = _box({"height": bottom, "width": right, **root, "x": 0, "y": 0})
+        if min(top, left) < 0 or bottom > area.height or right > area.width:
+            raise GridError(f"a layer reaches outside the map of {size_text(area.shape)}")
+    check_size(area.shape)
+    held = sum(box.height * box.width for box in boxes)
+    if held > MAX_CELLS:
+        raise GridError("the layers together are past the limit of 2^30 cells")
+    if area.height * area.width > max(_ALWAYS_PLAUSIBLE, held * _SPARSEST):
+        raise GridError(f"{held} tiles are too few for a map of {size_text(area.shape)}")
+    return area
+
+
+def is_infinite(root: Node, layers: list[Layer]) -> bool:
+    has_chunks = any(layer.node.get("chunks") for layer in layers)
+    return has_chunks or root.get("infinite") in (True, "1", "true")
+
+
+def tile_ids(layer: Layer, area: Box) -> Ids:
+    """The layer over the whole map, without flips. An empty cell is 0."""
+    with _naming(layer.path):
+        tables = [(box, _decode(data, layer.node, box)) for box, data in layer.pieces]
+    if len(tables) == 1 and tables[0][0] == area:
+        return tables[0][1]
+    ids = np.zeros(area.shape, np.uint32)
+    for box, table in tables:
+        ids[box.top - area.top :, box.left - area.left :][: box.height, : box.width] = table
+    return ids
+
+
+@contextmanager
+def _naming(path: str) -> Iterator[None]:
+    try:
+        yield
+    except GridError as error:
+        raise GridError(f"layer {quote(path)}: {error}") from None
+
+
+def _walk(root: Node, group: Node, names: tuple[str, ...], is_offset: bool) -> Iterator[Layer]:
+    if len(names) > _DEEPEST:
+        raise GridError(f"the groups are nested more than {_DEEPEST} deep")
+    for node in children(group, "layers"):
+        name = str(node.get("name", ""))
+        offsets = node.get("offsetx", 0), node.get("offsety", 0)
+        is_moved = is_offset or any(offset not in (0, "0") for offset in offsets)
+        if node.get("type") == "group":
+            yield from _walk(root, node, (*names, name), is_moved)
+            continue
+        layer = Layer(name, "/".join((*names, name)), node, [], is_moved)
+        with _naming(layer.path):
+            if chunks := children(node, "chunks"):
+                layer.pieces.extend((_box(chunk), chunk.get("data")) for chunk in chunks)
+            elif layer.has_tiles and (node.get("data") or not is_infinite(root, [])):
+                sides = {side: root.get(side) for side in ("height", "width")}
+                layer.pieces.append((_box(sides | node), node.get("data")))
+        yield layer
+
+
+def _box(node: Node) -> Box:
+    box = Box(whole(node, "y", 0), whole(node, "x", 0), whole(node, "height"), whole(node, "width"))
+    if min(box.shape) < 1:
+        raise GridError(f"a size of {size_text(box.shape)} has no cells")
+    check_size(box.shape)
+    return box
+
+
+def _decode(data: Any, layer: Node, box: Box) -> Ids:
+    count, encoding = box.height * box.width, layer.get("encoding") or "csv"
+    if isinstance(data, list):
+        ids = _from_list(data)
+    elif not isinstance(data, str):
+        raise GridError("it has no tile data")
+    elif encoding == "csv":
+        ids = _from_csv(data)
+    elif encoding == "base64":
+        ids = _from_base64(data, layer.get("compression"), 4 * count)
+    else:
+        raise GridError(f"the encoding {quote(encoding)} is neither csv nor base64")
+    if ids.size != count:
+        raise GridError(f"it holds {ids.size} tiles, but {size_text(box.shape)} takes {count}")
+    return ids.reshape(box.shape) & np.uint32(MAX_ID)
+
+
+def _from_list(items: list[Any]) -> Ids:
+    for item in items:
+        if type(item) is not int or not 0 <= item < 1 << 32:
+            raise GridError(f"{quote(item)} is not a tile id")
+    return np.array(items, np.uint32)
+
+
+def _from_csv(text: str) -> Ids:
+    if stray := re.search(r"[^0-9, \t\n\r]", text):
+        raise GridError(f"its tile ids hold {quote(stray[0])}")
+    # As floats, since a number too long for an integer would wrap or stick without a word.
+    ids = np.fromstring(text.replace(",", " ").strip(), np.float64, sep=" ")
+    if ids.max(initial=0) >= 1 << 32:
+        raise GridError(f"{ids.max():.12g} is not a tile id")
+    return ids.astype(np.uint32)
+
+
+def _from_base64(text: str, compression: object, size: int) -> Ids:
+    if compression == "zstd":
+        raise GridError("zstd compression is not read; in Tiled, choose zlib, gzip or CSV")
+    if compression not in (None, "", "zlib", "gzip"):
+        raise GridError(f"the compression {quote(compression)} is neither zlib nor gzip")
+    try:
+        data = binascii.a2b_base64("".join(text.split()), strict_mode=True)
+    except ValueError:
+        raise GridError("its base64 is damaged") from None
+    if compression:
+        data = _inflate(data, size)
+    if len(data) % 4:
+        raise GridError(f"it holds {len(data)} bytes, but its tiles take {size}")
+    return np.frombuffer(data, "<u4")
+
+
+def _inflate(stream: bytes, size: int) -> bytes:
+    if size > MAX_UNPACKED:
+        raise GridError(f"it expands past the limit of {MAX_UNPACKED >> 20} MB")
+    try:
+        if inflated_size(stream, size) > size:
+            raise GridError(f"its stream expands past the {size} bytes that its tiles take")
+        return zlib.decompress(stream, zlib.MAX_WBITS | 32)
+    except zlib.error as error:
+        raise GridError(f"its compressed stream is damaged: {error}") from None
