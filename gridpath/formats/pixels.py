@@ -22,6 +22,7 @@ _NEVER = {"EPS", "IPTC", "WMF", "BUFR", "GRIB", "HDF5", "MPEG"}
 _SIGNED = {"AVIF", "BMP", "GIF", "JPEG", "JPEG2000", "PNG", "PPM", "QOI", "TIFF", "WEBP"}
 _ALWAYS_PLAUSIBLE = 1 << 24  # pixels
 _MOST_PIXELS_A_BYTE = 1 << 14  # twice what a blank 1-bit PNG reaches
+_LEAST_BYTES_A_PIXEL = 5  # of memory, on the way to a Grid
 _PNG_CHANNELS = {0: 1, 2: 3, 3: 1, 4: 2, 6: 4}
 _ORIENTATION, _BITS_PER_SAMPLE, _PHOTOMETRIC = 274, 258, 262  # EXIF and TIFF tags
 _WARNING_FILTERS = threading.Lock()  # `catch_warnings` is not safe from two threads at once
@@ -39,7 +40,7 @@ def decode(data: bytes, notes: list[str]) -> Pixels:
     """Return the first frame, as it is stored."""
     fault = "this is a binary file of no kind that holds a map"
     with _WARNING_FILTERS, warnings.catch_warnings():
-        warnings.filterwarnings("ignore", module=r"PIL\.")
+        warnings.filterwarnings("ignore", module=rf"PIL\.|{__name__}")
         for name in _candidates(data[:16]):
             try:
                 with Image.OPEN[name][0](io.BytesIO(data), "") as image:
@@ -71,10 +72,7 @@ def _candidates(prefix: bytes) -> Iterator[str]:
 
 
 def _first_frame(image: ImageFile.ImageFile, data: bytes, notes: list[str]) -> Pixels:
-    shape = image.height, image.width
-    check_size(shape)
-    if image.height * image.width > max(_ALWAYS_PLAUSIBLE, len(data) * _MOST_PIXELS_A_BYTE):
-        raise GridError(f"{len(data)} bytes are too few for an image of {size_text(shape)}")
+    _check_promise((image.height, image.width), len(data))
     if image.format == "PPM" and data[:2] in (b"P2", b"P3", b"P5", b"P6"):
         return _netpbm(image, data)
     if image.format == "PNG":
@@ -90,6 +88,15 @@ def _first_frame(image: ImageFile.ImageFile, data: bytes, notes: list[str]) -> P
     if getattr(image, "is_animated", False):
         notes.append("the image has several frames; read the first")
     return pixels
+
+
+def _check_promise(shape: tuple[int, int], file_size: int) -> None:
+    check_size(shape)
+    count = shape[0] * shape[1]
+    if count > max(_ALWAYS_PLAUSIBLE, file_size * _MOST_PIXELS_A_BYTE):
+        raise GridError(f"{file_size} bytes are too few for an image of {size_text(shape)}")
+    # Never touched, so it is free. If memory is short, this fails now and not after decoding.
+    np.empty(count * _LEAST_BYTES_A_PIXEL, np.uint8)
 
 
 def _eight_bit(image: Image.Image) -> Pixels:
@@ -130,7 +137,7 @@ def _netpbm(image: ImageFile.ImageFile, data: bytes) -> Pixels:
         text = re.sub(rb"#[^\r\n]*", b"", data[offset:]).removesuffix(b"\x1a")
         if stray := re.search(rb"[^0-9\s]", text):
             raise GridError(f"the image holds {quote(stray[0].decode('latin-1'))} among its levels")
-        levels = np.fromstring(text.strip(), np.float32, sep=" ")
+        levels = np.fromstring(text.strip(), np.int64, sep=" ")
     else:
         if data[offset - 1 : offset + 1] == b"\r\n" and len(data) - offset > count * dtype.itemsize:
             offset += 1  # a header written on Windows

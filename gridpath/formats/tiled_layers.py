@@ -155,10 +155,10 @@ def _from_list(items: list[Any]) -> Ids:
 def _from_csv(text: str) -> Ids:
     if stray := re.search(r"[^0-9, \t\n\r]", text):
         raise GridError(f"its tile ids hold {quote(stray[0])}")
-    # As floats, since a number too long for an integer would wrap or stick without a word.
-    ids = np.fromstring(text.replace(",", " ").strip(), np.float64, sep=" ")
+    ids = np.fromstring(text.replace(",", " ").strip(), np.int64, sep=" ")
     if ids.max(initial=0) >= 1 << 32:
-        raise GridError(f"{ids.max():.12g} is not a tile id")
+        number = text.replace(",", " ").split()[ids.argmax()]  # `ids` stops at 2^63
+        raise GridError(f"{quote(number)} is not a tile id")
     return ids.astype(np.uint32)
 
 
