@@ -134,6 +134,10 @@ class Grid:
         layers = self.walls, self._hardness, self._solid, self._costs
         return Grid, layers, {"_facts": self._facts}
 
+    def _refill(self, walls: NDArray[Any]) -> None:
+        """Take other cells. Only for a plain grid that no caller holds."""
+        self._board.inner(self._board.tolls)[...] = walls
+
     def _stencil(self, moves: Moves) -> Stencil:
         stencil = self._stencils.get(moves)
         if stencil is None:

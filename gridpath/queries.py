@@ -10,8 +10,8 @@ from gridpath import solvers
 from gridpath.grid import Grid
 from gridpath.problem import budget_of, pose
 from gridpath.result import Result
-from gridpath.solvers.auto import release
-from gridpath.solvers.search import Kept, Search
+from gridpath.sitting import Sitting
+from gridpath.solvers.search import Search
 
 Map = Grid | ArrayLike
 Ends = Sequence[int] | Sequence[Sequence[int]] | NDArray[np.integer[Any]] | None
@@ -29,11 +29,10 @@ def solve(
     >>> result.length, result.broken.tolist()
     (4, [[0, 1]])
     """
-    grid = as_grid(grid)
-    k = budget_of(grid, k)
-    with Sitting(grid) as kept:
-        problem = pose(grid, k, start, goal)
-        return _result(next(solvers.outcomes(solver, problem, True, kept)), k)
+    with Sitting(grid) as sitting:
+        k = budget_of(sitting.grid, k)
+        problem = pose(sitting.grid, k, start, goal)
+        return _result(next(solvers.outcomes(solver, problem, True, sitting.kept)), k)
 
 
 def shortest_length(
@@ -44,10 +43,11 @@ def shortest_length(
     >>> [shortest_length([[0, 1, 0]], k) for k in (0, 1)]
     [-1, 3]
     """
-    grid = as_grid(grid)
-    k = budget_of(grid, k)
-    with Sitting(grid) as kept:
-        search = next(solvers.outcomes(solver, pose(grid, k, start, goal), False, kept))
+    with Sitting(grid) as sitting:
+        k = budget_of(sitting.grid, k)
+        search = next(
+            solvers.outcomes(solver, pose(sitting.grid, k, start, goal), False, sitting.kept)
+        )
         return search.length if search.found else -1
 
 
@@ -58,33 +58,9 @@ def min_walls(grid: Map, *, start: Ends = None, goal: Ends = None, solver: str =
     ...            [1, 1, 0]]).walls
     2
     """
-    grid = as_grid(grid)
-    with Sitting(grid) as kept:
-        search = solvers.thriftiest(solver, pose(grid, None, start, goal), kept)
+    with Sitting(grid) as sitting:
+        search = solvers.thriftiest(solver, pose(sitting.grid, None, start, goal), sitting.kept)
         return _result(search, search.walls if search.found else -1)
-
-
-def as_grid(grid: Map) -> Grid:
-    return grid if isinstance(grid, Grid) else Grid(grid)
-
-
-class Sitting:
-    """Holds one of the grid's desks while a query runs, and lends the buffers kept there."""
-
-    __slots__ = ("_desk", "_grid")
-
-    def __init__(self, grid: Grid) -> None:
-        self._grid = grid
-
-    def __enter__(self) -> Kept:
-        self._desk = self._grid._take_desk()
-        return self._desk.kept
-
-    def __exit__(self, error: object, *_: object) -> None:
-        if error:
-            self._desk.kept.clear()
-        release(self._desk.kept)
-        self._grid._leave_desk(self._desk)
 
 
 def _result(search: Search, k: int) -> Result:

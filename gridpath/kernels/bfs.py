@@ -82,9 +82,10 @@ def advance(
                 if head == end:
                     status = EXHAUSTED
                     break
-                surprise = end - head - size - growth
-                size, growth = end - head, end - head - size
-                steady = surprise * surprise * STEADINESS < size + STEADINESS
+                if end - head != size:  # in a corridor, even this sum would be felt
+                    surprise = end - head - size - growth
+                    size, growth = end - head, end - head - size
+                    steady = surprise * surprise * STEADINESS <= size + STEADINESS
                 level_end, length = end, length + 1
                 if only_goal < 0 or spare[only_goal] > best:
                     found = best_at_goal(spare, goals, queue, head, end, best)

@@ -15,6 +15,7 @@ from gridpath.kernels.lanes import LANES, TILE
 from gridpath.kernels.protocol import SOLID
 
 BYTE, INDEX, WORD = ir.IntType(8), ir.IntType(32), ir.IntType(64)
+LOOKAHEAD = 4  # diagonals: a change tends to run on through the same block of the next ones
 
 
 class Vectors:
@@ -33,6 +34,15 @@ class Vectors:
 
     def store(self, buffer: Any, index: Any, value: Any) -> None:
         self.builder.store(value, self._pointer(buffer, index, value.type), align=1)
+
+    def prefetch(self, buffer: Any, index: Any) -> None:
+        """Start fetching a cache line. An address past the buffer's end is harmless."""
+        address = self._pointer(buffer, index, BYTE)
+        signature = ir.FunctionType(ir.VoidType(), [address.type, INDEX, INDEX, INDEX])
+        function = cgutils.get_or_insert_function(
+            self.builder.module, signature, "llvm.prefetch.p0"
+        )
+        self.builder.call(function, [address, INDEX(0), INDEX(3), INDEX(1)])  # read, keep, data
 
     def constant(self, item: Any, values: Any) -> Any:
         return ir.Constant(ir.VectorType(item, self.width), [item(value) for value in values])
@@ -83,6 +93,10 @@ def relax(typing_context: Any, spare: Any, tolls: Any, at: Any, stride: Any, bes
         north = v.load(spare, builder.sub(before, WORD(1)), counter)
         south = v.load(spare, builder.add(after, WORD(1)), counter)
         ahead, behind = v.call("umax", west, north), v.call("umax", east, south)
+
+        soon = builder.add(at, builder.mul(stride, WORD(LOOKAHEAD)))
+        v.prefetch(spare, soon)
+        v.prefetch(tolls, soon)
 
         toll = v.load(tolls, at, BYTE)
         if counter.width > 8:

@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 
 Reel = NDArray[Any]
 
-FIRST_REEL_BYTES = 1 << 16
+FIRST_REEL_BYTES = 1 << 18
 REEL_BYTES = 1 << 23
 REELS_HELD = 12
 
