@@ -20,7 +20,7 @@ def read(source: Source, options: Options) -> Sheet:
 def cut(text: str, first_line: int, spaced: bool) -> Sheet:
     """Make a sheet of rows in which every cell is one character, and none is a blank."""
     if spaced:
-        text = text.replace(" ", "").replace("\t", "")
+        text = text.translate(dict.fromkeys(b" \t"))
     lines: Sequence[int]
     if " " not in text and "\t" not in text and (shape := regular_shape(text)):
         cells, lines = text.replace("\n", ""), range(first_line, first_line + shape[0])

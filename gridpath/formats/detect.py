@@ -24,7 +24,7 @@ def numpy(source: Source, options: Options) -> bool:
 
 
 def image(source: Source, options: Options) -> bool:
-    """Whatever is not text is offered to Pillow. So are the formats whose bytes can pass for text."""
+    """Whatever is not text is offered to Pillow, as are the formats that can pass for text."""
     data = source.data
     is_netpbm = data[:1] == b"P" and re.match(rb"P[1-6](\s+|#[^\r\n]*[\r\n]){1,99}\d", data[:_HEAD])
     is_c_source = data.startswith(b"/* XPM */") or (
@@ -61,7 +61,7 @@ def lists(source: Source, options: Options) -> bool:
     head = _head(source)
     if not any(bracket in head for bracket in "[{(") or set(options.symbols) & set("[]{}()"):
         return False
-    nested = r"""[\[{]\s*+((//|#)[^\n]*+\s*+)*+(vec!)?[\[{"']|[\[(]\s*+\(|\(\s*+\["""
+    nested = r"""[\[{]\s*+((//|#)[^\n]*+\s*+){0,30}+(vec!)?[\[{"']|[\[(]\s*+\(|\(\s*+\["""
     return bool(
         re.search(rf"{nested}|(?m:^[ \t]*+\[\s*+(\d|(?i:true|false))[^\]]*+\][ ,]*$)", head)
     )

@@ -32,6 +32,6 @@ def cut(text: str, first_line: int, spaced: bool, options: Options) -> Sheet:
     check_size(shape)
     sheet = Sheet.of_characters("".join([row.ljust(shape[1]) for row in rows]), shape)
     sheet.lines = range(first_line, first_line + len(rows))
-    if min(indents):
+    if min(indents, default=0):
         sheet.notes.append("the spaces that begin every row are read as open cells")
     return sheet

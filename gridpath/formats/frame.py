@@ -32,7 +32,7 @@ def without_margins(sheet: Sheet, options: Options, beside_prose: bool) -> Sheet
         or options.values == "cost"
     ):
         has_own_floor = filled[rows[1:]][:, columns[1:]].all() or not filled[:, -1].any()
-        if len(rows) and has_own_floor and options.frame != "keep":
+        if len(rows) and has_own_floor:
             return sheet.cropped(rows, np.arange(columns[0], columns[-1] + 1))
 
     # Empty cells are the open ones, so empty rows and columns are most likely part of the map.

@@ -51,11 +51,15 @@ def _headed(sheet: Sheet, numbers: list[int], layout: Layout) -> Sheet:
 
 
 def _finished(sheet: Sheet, layout: Layout, options: Options) -> Sheet:
-    """With no header to vouch for the size, a gap between rows could part two maps."""
+    """With no header to vouch for the size, blank lines between rows could part several maps."""
     lines = sheet.lines
-    if lines and lines[-1] - lines[0] >= len(lines) and options.frame != "skip":
-        gaps = [line + 1 for line, after in itertools.pairwise(lines) if after > line + 1]
-        if len(gaps) < len(lines) - 1:  # else it is double-spaced
-            raise GridError(f"line {gaps[0]} is blank; if this is one map, give --frame skip")
+    if lines and lines[-1] - lines[0] >= len(lines):
+        gaps = [row for row in range(1, len(lines)) if lines[row] > lines[row - 1] + 1]
+        heights = {below - above for above, below in itertools.pairwise([0, *gaps, len(lines)])}
+        blank = lines[gaps[0] - 1] + 1
+        if len(heights) > 1 or options.frame == "skip":
+            sheet.notes.append(f"skipped blank lines among the rows, from line {blank}")
+        elif heights != {1}:  # else it is double-spaced
+            raise GridError(f"line {blank} is blank; if this is one map, give --frame skip")
     sheet.notes[:0] = layout.notes
     return sheet

@@ -20,12 +20,12 @@ def read(source: Source, options: Options) -> Sheet:
     chosen = _choose(found, options)
     sheet = _sheet(chosen.value, options)
     remark = re.sub(_K, " ", around)
-    budgets = set(re.findall(_K, around))
+    budgets = {k.removesuffix(".0") for k in re.findall(_K, around)}
     if not budgets and re.fullmatch(r"[\s,]*-?[0-9]+\s*", around):  # LeetCode's own test input
         budgets = {around.replace(",", "").strip()}
     if len(budgets) > 1 or not all(re.fullmatch("[0-9]{1,4000}", k) for k in budgets):
         raise GridError(
-            f"k is {' and '.join(map(quote, sorted(budgets)))}; it must be one whole number from 0 up"
+            f"k is {' and '.join(map(quote, sorted(budgets)))}; it must be one whole number"
         )
     sheet.k = int(budgets.pop()) if budgets else None
     remark = " ".join(re.sub(rf"\b{re.escape(chosen.name)}\b", "", remark, count=1).split())
@@ -79,7 +79,7 @@ def _sheet(value: list[Any], options: Options) -> Sheet:
     if all(isinstance(row, str) for row in value):
         return _row_strings(value, options)
     shape, level = [len(value)], value
-    while any(isinstance(item, list) for item in level):
+    while list in (kinds := set(map(type, level))):
         if len(shape) == 3:
             raise GridError("lists nest three deep at most")
         for number, item in enumerate(level):
@@ -95,7 +95,7 @@ def _sheet(value: list[Any], options: Options) -> Sheet:
         isinstance(row, str) and re.fullmatch("[01]{2,}", row) for row in level
     ):
         return _row_strings(level, options)
-    if len(shape) == 1 or any(isinstance(item, dict) for item in level):
+    if len(shape) == 1 or dict in kinds:
         raise GridError("a map is a list of rows, each a list of cells or a string")
     return Sheet.of_words(map(str, level), tuple(shape))
 

@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 from gridpath.errors import GridError, quote
 
 _STRING = r""""(?:[^"\\\n]|\\.)*+"|'(?:[^'\\\n]|\\.)*+'"""
-_GAP = r"(?:\s++|//[^\n]*+|#[^\n]*+|/\*(?:[^*]|\*(?!/)){0,999}+\*/|vec!)*+"
+_GAP = r"(?:\s++|//[^\n]*+|#[^\n]*+|/\*(?:[^*]|\*(?!/)){0,999}+\*/|vec!){0,60}+"
 # A bracket that is followed by another, or by a string that is not a key. `f(` opens no list.
 _BEGIN = re.compile(
     rf"(?:[\[{{]|(?<![\w\])])\()(?={_GAP}(?:[\[{{(](?!{_GAP}(?:{_STRING})\s*:)|(?:{_STRING})\s*+(?!:)))"
@@ -28,10 +28,10 @@ class Found(NamedTuple):
 
 def scan(text: str) -> tuple[list[Found], str]:
     """Return the lists of rows in `text`, and all that lies around them."""
-    if not _BEGIN.search(text) and (lines := list(re.finditer(_ROW_LINE, text, re.MULTILINE))):
-        if len(lines) > 1:  # printed a row at a time
-            begin, end = lines[0].start(), lines[-1].end()
-            text = f"{text[:begin]}[{text[begin:end]}]{text[end:]}"
+    lines = [] if _BEGIN.search(text) else list(re.finditer(_ROW_LINE, text, re.MULTILINE))
+    if len(lines) > 1:  # printed a row at a time
+        begin, end = lines[0].start(), lines[-1].end()
+        text = f"{text[:begin]}[{text[begin:end]}]{text[end:]}"
     found, around, position = [], [], 0
     while opening := _BEGIN.search(text, position):
         before = text[position : opening.start()]
@@ -55,7 +55,9 @@ def _parse(text: str, position: int) -> tuple[list[Any], int]:
         content = token[kind or 0]
         if "..." in content and kind != "string":
             raise fault("the list was shortened with '...'; save it whole, with numpy.savetxt")
-        if (kind == "comma" and wants_item) or (kind == "row" and re.search(r"(^|,)\s*,", content)):
+        if (kind == "comma" and wants_item) or (
+            kind == "row" and ",," in "".join(f",{content}".split())
+        ):
             raise fault("a comma follows no cell")
         wants_item = kind in ("comma", "open")
         if kind == "open":

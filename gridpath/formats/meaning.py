@@ -79,7 +79,7 @@ class _Legend:
     def __init__(self, sheet: Sheet) -> None:
         self.sheet, self.symbols = sheet, sheet.symbols or ()
         self.numbers = np.array(list(map(number_of, self.symbols))) if self.symbols else sheet.cells
-        self.none: Mask = np.zeros((1,) * self.numbers.ndim, bool)
+        self.none: Mask = np.zeros(self.numbers.shape, bool)
 
     def spread(self, values: NDArray[Any]) -> NDArray[Any]:
         return values.take(self.sheet.cells) if self.symbols else values

@@ -77,9 +77,7 @@ def check(reading: Reading) -> Options:
             given[name] = tuple(_symbol(item, name) for item in _several(value))
         elif name in ("start", "goal"):
             given[name] = _ends(value, name)
-        elif name == "threshold" and not (
-            isinstance(value, numbers.Real) and abs(value) < math.inf
-        ):
+        elif name == "threshold" and not _is_finite(value):
             raise GridError(f"threshold must be a number, not {quote(value)}")
     options = Options(**given)
     rules = {
@@ -93,6 +91,13 @@ def check(reading: Reading) -> Options:
     if options.invert and options.values and not (options.wall or rules["--threshold"]):
         raise GridError(f"--invert has nothing to swap with --values {options.values}")
     return options
+
+
+def _is_finite(value: Any) -> bool:
+    try:
+        return math.isfinite(value)
+    except (TypeError, OverflowError):
+        return False
 
 
 def _several(value: Any) -> list[Any]:

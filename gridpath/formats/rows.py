@@ -15,7 +15,7 @@ from gridpath.formats.options import Options
 from gridpath.formats.source import Source
 
 _SAMPLE = 12  # lines from each end by which the layout is judged
-_SAMPLE_WIDTH = 4000
+_SAMPLE_WIDTH = 400
 
 
 class Layout(NamedTuple):
@@ -40,21 +40,29 @@ def _find(text: str, options: Options) -> Layout:
     head = text[begin : min(end, begin + (1 << 20))].split("\n", _SAMPLE + 1)[: _SAMPLE + 1]
     tail = text[max(begin, end - (1 << 16)) : end].rsplit("\n", _SAMPLE)[1:]
     tail = tail if len(head) > _SAMPLE else []
-    sample = [line[:_SAMPLE_WIDTH] for line in head + tail if line.strip(" ")]
+    sample = [line for line in head + tail if line.strip(" ")]
     may_have_header = len(head) > 1 and _could_be_header(head[0])
     if may_have_header:
         sample = sample[1:] or sample
     rows = text[begin + may_have_header * len(head[0]) : end]
-    separator = _separator(sample, options)
+    beginnings = list(map(_beginning, sample))
+    separator = _separator(beginnings, options)
     begin, end, notes = prose.widen(text, begin, end, sample, separator, options)
     if begin == end:
         raise GridError("the map is empty")
-    joined = "".join(sample)
+    joined = "".join(beginnings)
     digits = sum(map(joined.count, "0123456789"))
     has_long_cells = separator == " " and _has_long_cells(rows)
     is_digits = not has_long_cells and 2 * digits >= len("".join(joined.split()))
     first_line = 1 + text.count("\n", 0, begin)
     return Layout(text[begin:end], first_line, separator, is_digits, has_long_cells, notes)
+
+
+def _beginning(line: str) -> str:
+    """Enough of a line to judge it by, cut between two words where it has any."""
+    if len(line) <= _SAMPLE_WIDTH:
+        return line
+    return line[: max(_SAMPLE_WIDTH, line.find(" ", _SAMPLE_WIDTH, 2 * _SAMPLE_WIDTH))]
 
 
 def _could_be_header(line: str) -> bool:

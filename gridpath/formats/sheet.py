@@ -1,6 +1,7 @@
 """What every reader returns: a table of symbols or numbers that has no meaning yet."""
 
 import itertools
+from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from typing import Any
 
@@ -46,8 +47,8 @@ class Sheet:
     @classmethod
     def of_words(cls, words: Iterable[str], shape: tuple[int, ...]) -> "Sheet":
         """One cell a string."""
-        codes: dict[str, int] = {}
-        cells = np.fromiter((codes.setdefault(word, len(codes)) for word in words), np.int32)
+        codes: dict[str, int] = defaultdict(itertools.count().__next__)
+        cells = np.fromiter(map(codes.__getitem__, words), np.int32)
         return cls(cells.reshape(shape), list(codes))
 
     def words(self, cells: NDArray[Any]) -> list[str]:

@@ -9,7 +9,7 @@ from typing import Any
 
 from gridpath.errors import GridError, quote
 
-MAX_UNPACKED = 1 << 29
+MAX_UNPACKED = 1 << 28
 _DEFLATE_RATIO = 1032  # the most that deflate can shrink anything
 _MARKS = {
     codecs.BOM_UTF32_LE: "utf-32",

@@ -37,7 +37,7 @@ def _single_characters(text: str, first_line: int, separator: str) -> Sheet | No
     cells = text[::2]
     if any(mark in cells for mark in (separator, "\n", " ", '"')):
         return None
-    return contest.cut(text.replace(separator, ""), first_line, spaced=False)
+    return contest.cut(text.translate({ord(separator): None}), first_line, spaced=False)
 
 
 def _plain_numbers(text: str, first_line: int, separator: str) -> Sheet | None:

@@ -111,13 +111,14 @@ def test_a_thin_grid_reads_back_or_is_asked_about(spelling):
         text = SPELLINGS[spelling](cells)
         if spelling in unreadable and (min(shape) < 2 or spelling == "pandas index" or cells.all()):
             continue
-        if (shape == (2, 1) and cells[0, 0]) or (spelling == "semicolons" and shape[1] == 1):
+        has_one_column = shape[1] == 1 and spelling in ("semicolons", "headed table")
+        if (shape == (2, 1) and cells[0, 0]) or has_one_column:
             continue  # these spell another map exactly: a header `1`, and a table with commas
         try:
             read = gridpath.parse(text)
         except gridpath.GridError as error:
             assert "--frame" in str(error), text  # noqa: PT017
-            has_frame = spelling.startswith(("pandas", "trailing"))
+            has_frame = "pandas" in spelling or "last column" in str(error)
             read = gridpath.parse(text, frame="skip" if has_frame else "keep")
         assert read.walls.tolist() == cells.tolist(), text
 
@@ -135,6 +136,7 @@ def test_a_thin_grid_reads_back_or_is_asked_about(spelling):
         ("\t\t\n\tX\t\nX\t\tX", [[0, 0, 0], [0, 1, 0], [1, 0, 1]]),
         ("My map,,,\n,,,\n,1,0,\n,0,0,\n,,,", [[1, 0], [0, 0]]),
         ("1,0,\n0,0,\n1,1", [[1, 0], [0, 0], [1, 1]]),
+        ("1,0\n \n0,0\n1,1", [[1, 0], [0, 0], [1, 1]]),
         ("A,B,C\n1,0,0", [[1, 0, 0]]),
         ("1,0 0,0\n0,0 0,0", [[1, 0], [0, 0]]),
         ("0\u00a01\n1\u00a00\x1a", [[0, 1], [1, 0]]),
@@ -158,6 +160,8 @@ def test_layouts(text, cells):
         ("2013", {"start": 2, "goal": "3"}, [[0, 0, 1, 0]], [(0, 0)], [(0, 3)]),
         ("SSwTGG", {"wall": ["T", "w"]}, [[0, 0, 1, 1, 0, 0]], [], []),
         ("5.0,7,0.5", {"wall": 5}, [[1, 0, 0]], [], []),
+        ("010", {"wall": "T"}, [[0, 0, 0]], [], []),
+        (".#.", {"wall": "T"}, [[0, 0, 0]], [], []),
         ("0.5,1.6,1.5", {"threshold": 1.5}, [[0, 1, 0]], [], []),
         ("wall,floor\nfloor,floor", {"wall": "wall"}, [[1, 0], [0, 0]], [], []),
         ("1,,\n,1,", {"frame": "keep"}, [[1, 0, 0], [0, 1, 0]], [], []),
