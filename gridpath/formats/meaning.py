@@ -34,6 +34,7 @@ def number_of(symbol: str) -> float:
     return _WORDS.get(symbol.lower(), math.nan)
 
 
+@np.errstate(over="ignore")  # a user's 1e300 may meet narrow floats
 def to_grid(sheet: Sheet, options: Options, format_name: str) -> Grid:
     legend = _Legend(sheet)
     markers = _markers(legend, options)
