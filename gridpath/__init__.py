@@ -8,29 +8,37 @@ from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
     from gridpath.errors import GridError
+    from gridpath.field import Field, distance_field
     from gridpath.formats import load, parse
     from gridpath.grid import Grid
-    from gridpath.queries import min_walls, shortest_length, solve
+    from gridpath.many import solve_many
+    from gridpath.queries import min_walls, shortest_length, solve, tradeoff
     from gridpath.result import Result
 
 __version__ = "0.1.0"
 __all__ = [
+    "Field",
     "Grid",
     "GridError",
     "Result",
+    "distance_field",
     "load",
     "min_walls",
     "parse",
     "shortest_length",
     "solve",
+    "solve_many",
+    "tradeoff",
 ]
 
 # Each name is imported on first use, so that `gridpath --help` does not wait for NumPy.
 _HOMES = {
     "errors": ("GridError",),
+    "field": ("Field", "distance_field"),
     "formats": ("load", "parse"),
     "grid": ("Grid",),
-    "queries": ("min_walls", "shortest_length", "solve"),
+    "many": ("solve_many",),
+    "queries": ("min_walls", "shortest_length", "solve", "tradeoff"),
     "result": ("Result",),
 }
 

@@ -60,6 +60,10 @@ class Board:
             position.append(index)
         return tuple(position)
 
+    def distance(self, a: int, b: int) -> int:
+        """The Manhattan distance between two cells."""
+        return sum(abs(i - j) for i, j in zip(self.position(a), self.position(b), strict=True))
+
     def positions(self, cells: NDArray[np.int64]) -> NDArray[np.int64]:
         """Return one position a row."""
         positions = np.empty((len(cells), len(self.shape)), np.int64)

@@ -1,6 +1,8 @@
 """The map that every query takes."""
 
 import threading
+from collections.abc import Iterable, Sequence
+from contextlib import ExitStack
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -8,9 +10,14 @@ from numpy.typing import ArrayLike, NDArray
 
 from gridpath import arrays
 from gridpath.board import Board, Position
-from gridpath.errors import quote
+from gridpath.errors import GridError, quote
 from gridpath.kernels.protocol import SOLID
-from gridpath.moves import Moves, Stencil
+from gridpath.moves import Moves
+from gridpath.positions import cells_of
+from gridpath.prices import Prices
+from gridpath.stencil import Stencil
+
+MOST_STENCILS = 16
 
 
 class Desk:
@@ -77,9 +84,12 @@ class Grid:
         if self._solid is not None:
             tolls = np.where(self._solid, np.uint8(SOLID), tolls)
         self._board = Board(tolls, (1,) * tolls.ndim)
+        self._boards = {(1,) * tolls.ndim: self._board}  # by border: long moves need a wider one
         self._facts = Facts()
+        self._edits = 0
         self._stencils: dict[Moves, Stencil] = {}
         self._lock = threading.Lock()
+        self._desks: list[Desk] = []
         self._idle: list[Desk] = []
 
     @property
@@ -90,7 +100,8 @@ class Grid:
     def walls(self) -> NDArray[np.bool_]:
         """Which cells are walls. Like the next three, it is read-only."""
         if self._walls is None:
-            self._walls = self._board.inner(self._board.tolls) != 0
+            with self._lock:
+                self._walls = self._board.inner(self._board.tolls) != 0
         return _read_only(self._walls)
 
     @property
@@ -126,6 +137,36 @@ class Grid:
         """What the reader skipped or assumed."""
         return self._facts.notes
 
+    def edit(self, cells: Sequence[int] | Iterable[Sequence[int]], wall: bool = False) -> None:
+        """Open some cells, or with `wall=True` close them. Solid cells stay solid.
+
+        It waits for the queries that are running, and takes time only for these cells.
+
+        >>> grid = Grid([[0, 1, 0]])
+        >>> grid.edit([(0, 1)], wall=False)
+        >>> grid.walls.tolist()
+        [[False, False, False]]
+        """
+        if not isinstance(wall, int | np.integer | np.bool_) or wall not in (0, 1):
+            raise GridError(f"wall is {quote(wall)}; it must be True or False")
+        checked = cells_of(self._board, cells, "the cell", may_be_empty=True)
+        with self._lock, ExitStack() as queries:
+            for desk in self._desks:
+                queries.enter_context(desk.busy)
+            self._edits += bool(checked)
+            for position in map(self._board.position, checked):
+                self._set(position, bool(wall))
+
+    def _set(self, position: Position, wall: bool) -> None:
+        toll = int(wall)
+        if self._walls is not None:
+            self._walls[position] = wall
+        if wall and self._hardness is not None:
+            toll = self._hardness[position] = max(1, int(self._hardness[position]))
+        if self._solid is None or not self._solid[position]:
+            for board in self._boards.values():
+                board.tolls[board.cell(position)] = toll
+
     def __repr__(self) -> str:
         k = "" if self.k is None else f", k={quote(self.k)}"
         return f"Grid({arrays.size_text(self.shape)}{k})"
@@ -136,17 +177,29 @@ class Grid:
 
     def _refill(self, walls: NDArray[Any]) -> None:
         """Take other cells. Only for a plain grid that no caller holds."""
-        self._board.inner(self._board.tolls)[...] = walls
+        for board in self._boards.values():
+            board.inner(board.tolls)[...] = walls
 
     def _stencil(self, moves: Moves) -> Stencil:
+        """Only for the holder of a desk, so that no edit is under way."""
         stencil = self._stencils.get(moves)
         if stencil is None:
-            stencil = self._stencils[moves] = Stencil(moves, self._board)
+            border = tuple(max(1, *map(abs, axis)) for axis in zip(*moves.offsets, strict=True))
+            board = self._boards.get(border) or self._boards.setdefault(
+                border, Board(self._board.inner(self._board.tolls), border)
+            )
+            if len(self._stencils) >= MOST_STENCILS:
+                self._stencils.clear()
+            prices = Prices(board, self._costs, octile=moves.name == "octile")
+            stencil = self._stencils[moves] = Stencil(moves, board, prices)
         return stencil
 
     def _take_desk(self) -> Desk:
         with self._lock:
-            desk = self._idle.pop() if self._idle else Desk()
+            if not self._idle:
+                self._desks.append(Desk())
+                self._idle.append(self._desks[-1])
+            desk = self._idle.pop()
             desk.busy.acquire()
         return desk
 

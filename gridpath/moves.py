@@ -1,10 +1,11 @@
 """Moves are data: the offsets that a step may take, and what a diagonal needs beside it."""
 
-from array import array
-from functools import cached_property
-from typing import NamedTuple
+import itertools
+import operator
+from typing import Any, NamedTuple
 
-from gridpath.board import Board, Position
+from gridpath.board import Position
+from gridpath.errors import GridError, quote
 
 
 class Moves(NamedTuple):
@@ -13,24 +14,55 @@ class Moves(NamedTuple):
     free_sides: int = 0  # how many of the two cells beside a diagonal must be free
 
 
+def _around(dimensions: int, most_axes: int) -> tuple[Position, ...]:
+    offsets = itertools.product((1, 0, -1), repeat=dimensions)
+    return tuple(offset for offset in offsets if 0 < sum(map(abs, offset)) <= most_axes)
+
+
 FOUR = Moves("4", ((1, 0), (0, 1), (-1, 0), (0, -1)))
+CORNERS = ("any", "one-free", "both-free")
+OFFSETS = "as offsets"
+# For each number of dimensions, the default first.
+NAMED = {
+    2: (FOUR, Moves("8", _around(2, 2)), Moves("octile", _around(2, 2), free_sides=2)),
+    3: (Moves("6", _around(3, 1)), Moves("26", _around(3, 3))),
+}
 
 
-class Stencil:
-    """Moves on one board: `steps` are differences of flat indices."""
+def choose(moves: Any, corners: Any, shape: Position) -> Moves:
+    """Check a query's `moves` and `corners`."""
+    named = NAMED[len(shape)]
+    if moves is None:
+        chosen = named[0]
+    elif isinstance(moves, str) or not hasattr(moves, "__iter__"):
+        names = [each.name for each in named]
+        if (name := moves if isinstance(moves, str) else f"{moves}") not in names:
+            choices = f"{', '.join(names[:-1])} or {names[-1]}"
+            raise GridError(f"moves is {quote(moves)}; on a {len(shape)}-D map it may be {choices}")
+        chosen = named[names.index(name)]
+    else:
+        chosen = _from_offsets(moves, shape)
+    if corners is None:
+        return chosen
+    if not isinstance(corners, str) or corners not in CORNERS:
+        raise GridError(f"corners is {quote(corners)}; it may be {', '.join(CORNERS)}")
+    if chosen.name in ("8", "octile"):
+        return chosen._replace(free_sides=CORNERS.index(corners))
+    if corners != "any" and chosen is not named[0]:  # the default moves cut no corner
+        raise GridError(f"corners {corners} is only for moves 8 and octile")
+    return chosen
 
-    def __init__(self, moves: Moves, board: Board, sign: int = 1) -> None:
-        self.moves, self.board, self._sign = moves, board, sign
-        offsets = [[sign * delta for delta in offset] for offset in moves.offsets]
-        self.steps = tuple(map(board.step, offsets))
-        self.sides = None
-        if moves.free_sides:
-            self.sides = array("q")
-            for down, right in offsets:
-                needed = moves.free_sides if down and right else 0
-                self.sides.extend([board.step((down, 0)), right, needed])
 
-    @cached_property
-    def backward(self) -> "Stencil":
-        """The same moves, each taken the other way."""
-        return Stencil(self.moves, self.board, -self._sign)
+def _from_offsets(moves: Any, shape: Position) -> Moves:
+    try:
+        offsets = {tuple(map(operator.index, offset)) for offset in moves}
+    except TypeError:
+        offsets = set()
+    if not offsets or any(len(offset) != len(shape) for offset in offsets):
+        raise GridError(f"moves is {quote(moves)}; each offset must be {len(shape)} whole numbers")
+    for named in NAMED[len(shape)][:2]:
+        if offsets == set(named.offsets):
+            return named
+    # A move longer than the map is never possible, and would need a border as wide.
+    possible = (o for o in offsets if all(abs(d) < side for d, side in zip(o, shape, strict=True)))
+    return Moves(OFFSETS, tuple(sorted(possible)) or ((0,) * len(shape),))

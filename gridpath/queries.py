@@ -7,22 +7,32 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from gridpath import solvers
+from gridpath.errors import GridError
 from gridpath.grid import Grid
 from gridpath.problem import budget_of, pose
-from gridpath.result import Result
+from gridpath.result import NO_CELLS, Result, result_of
 from gridpath.sitting import Sitting
 from gridpath.solvers.search import Search
 
 Map = Grid | ArrayLike
 Ends = Sequence[int] | Sequence[Sequence[int]] | NDArray[np.integer[Any]] | None
+MoveSet = int | str | Sequence[Sequence[int]] | None
 
 
 def solve(
-    grid: Map, k: int | None = None, *, start: Ends = None, goal: Ends = None, solver: str = "auto"
+    grid: Map,
+    k: int | None = None,
+    *,
+    start: Ends = None,
+    goal: Ends = None,
+    solver: str = "auto",
+    moves: MoveSet = None,
+    corners: str | None = None,
 ) -> Result:
     """Find the shortest path through at most `k` walls; of those, one that breaks the fewest.
 
     `k`, `start` and `goal` default to the file's, or else to 0 and the first and last corner.
+    With costs or octile moves, "shortest" means the least cost.
 
     >>> result = solve([[0, 1, 0],
     ...                 [1, 1, 0]], k=1)
@@ -31,12 +41,19 @@ def solve(
     """
     with Sitting(grid) as sitting:
         k = budget_of(sitting.grid, k)
-        problem = pose(sitting.grid, k, start, goal)
+        problem = pose(sitting.grid, k, start, goal, moves, corners)
         return _result(next(solvers.outcomes(solver, problem, True, sitting.kept)), k)
 
 
 def shortest_length(
-    grid: Map, k: int | None = None, *, start: Ends = None, goal: Ends = None, solver: str = "auto"
+    grid: Map,
+    k: int | None = None,
+    *,
+    start: Ends = None,
+    goal: Ends = None,
+    solver: str = "auto",
+    moves: MoveSet = None,
+    corners: str | None = None,
 ) -> int:
     """Count the cells of the path that `solve` would find, or return -1. Builds no path.
 
@@ -44,14 +61,22 @@ def shortest_length(
     [-1, 3]
     """
     with Sitting(grid) as sitting:
-        k = budget_of(sitting.grid, k)
-        search = next(
-            solvers.outcomes(solver, pose(sitting.grid, k, start, goal), False, sitting.kept)
-        )
+        problem = pose(sitting.grid, budget_of(sitting.grid, k), start, goal, moves, corners)
+        if not problem.stencil.prices.is_unit:
+            raise GridError("shortest_length needs unit steps; with costs or octile, use solve")
+        search = next(solvers.outcomes(solver, problem, False, sitting.kept))
         return search.length if search.found else -1
 
 
-def min_walls(grid: Map, *, start: Ends = None, goal: Ends = None, solver: str = "auto") -> Result:
+def min_walls(
+    grid: Map,
+    *,
+    start: Ends = None,
+    goal: Ends = None,
+    solver: str = "auto",
+    moves: MoveSet = None,
+    corners: str | None = None,
+) -> Result:
     """Find the path through the fewest walls; of those, the shortest. Its `k` is those walls.
 
     >>> min_walls([[0, 1, 1],
@@ -59,16 +84,42 @@ def min_walls(grid: Map, *, start: Ends = None, goal: Ends = None, solver: str =
     2
     """
     with Sitting(grid) as sitting:
-        search = solvers.thriftiest(solver, pose(sitting.grid, None, start, goal), sitting.kept)
+        problem = pose(sitting.grid, None, start, goal, moves, corners)
+        search = solvers.thriftiest(solver, problem, sitting.kept)
         return _result(search, search.walls if search.found else -1)
 
 
+def tradeoff(
+    grid: Map,
+    k: int | None = None,
+    *,
+    start: Ends = None,
+    goal: Ends = None,
+    solver: str = "auto",
+    moves: MoveSet = None,
+    corners: str | None = None,
+) -> list[tuple[int, float]]:
+    """List (walls, length) for each budget that shortens the path, from the fewest that work.
+
+    It goes up to `k`, or without one until no wall helps; the file's K is ignored. Where steps are
+    not unit, the cost stands in place of the length.
+
+    >>> tradeoff([[0, 1, 0],
+    ...           [0, 0, 0]], goal=(0, 2))
+    [(0, 5), (1, 3)]
+    """
+    with Sitting(grid) as sitting:
+        k = None if k is None else budget_of(sitting.grid, k)
+        problem = pose(sitting.grid, k, start, goal, moves, corners)
+        points = [
+            (search.walls, search.length if problem.stencil.prices.is_unit else search.cost)
+            for search in solvers.outcomes(solver, problem, False, sitting.kept)
+            if search.found
+        ]
+        return points[::-1]
+
+
 def _result(search: Search, k: int) -> Result:
-    board = search.problem.stencil.board
     if not search.found:
-        nowhere = np.empty((0, len(board.shape)), np.int64)
-        return Result(-1, -1, -1, nowhere, nowhere, k, search.name)
-    cells, walls = search.trace(), search.walls
-    path = board.positions(cells)
-    broken = path.compress(board.tolls.take(cells), 0) if walls else path[:0]
-    return Result(len(cells), len(cells) - 1, walls, path, broken, k, search.name)
+        return result_of(search.problem.stencil, NO_CELLS, k, search.name)
+    return result_of(search.problem.stencil, search.trace(), k, search.name, search.walls)

@@ -5,6 +5,10 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
+from gridpath.stencil import Stencil
+
+NO_CELLS = np.empty(0, np.int64)
+
 
 @dataclass(slots=True, eq=False, repr=False)
 class Result:
@@ -48,3 +52,19 @@ class Result:
         answer = f"length={self.length}, {cost}walls={self.walls}" if self else "no path"
         k = self.k if self.k < 10**20 else "huge"
         return f"Result({answer}, k={k}, solver={self.solver!r})"
+
+
+def result_of(
+    stencil: Stencil, cells: NDArray[np.int64], k: int, solver: str, walls: int | None = None
+) -> Result:
+    """Measure a path of flat cells. A caller who knows its `walls` spares the count."""
+    board, prices = stencil.board, stencil.prices
+    if not len(cells):
+        nowhere = np.empty((0, len(board.shape)), np.int64)
+        return Result(-1, -1, -1, nowhere, nowhere, k, solver)
+    if walls is None:
+        walls = int(board.tolls.take(cells).sum())
+    path = board.positions(cells)
+    broken = path.compress(board.tolls.take(cells), 0) if walls else path[:0]
+    cost = len(cells) - 1 if prices.is_unit else prices.cost(prices.total(cells, path))
+    return Result(len(cells), cost, walls, path, broken, k, solver)

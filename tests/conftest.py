@@ -8,7 +8,7 @@ from hypothesis import HealthCheck, settings
 
 from gridpath import cli
 from gridpath.jit import loader
-from gridpath.solvers import auto, bfs, search, sweep, tape, zero_one
+from gridpath.solvers import auto, bfs, dijkstra, pairs, search, sweep, tape, zero_one
 
 ROOT = Path(__file__).parent.parent
 
@@ -36,6 +36,9 @@ def cramped(monkeypatch):
         (search, "SLICE", 7),
         (bfs, "QUEUE_SIZE", 1),
         (zero_one, "NODES", 2),
+        (dijkstra, "NODES", 2),
+        (pairs, "STINT", 3),
+        (auto, "LARGE_BUDGET", 2),
         (tape, "FIRST_REEL_BYTES", 8),
         (tape, "REEL_BYTES", 512),
         (tape, "REELS_HELD", 3),

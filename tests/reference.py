@@ -14,9 +14,9 @@ import numpy as np
 
 FOUR = [(1, 0), (0, 1), (-1, 0), (0, -1)]
 # Lengths are integers in these units. Rounding √2 here cannot reorder paths as short as the tests'.
-UNIT = 10**30
+UNIT = 10**40
 ROOT_TWO = math.isqrt(2 * UNIT**2)
-COST_UNIT = 10**9
+COST_UNIT = 10**25
 
 
 @dataclass

@@ -13,7 +13,7 @@ from gridpath.errors import GridError, quote
 from gridpath.formats.options import Ends, Options
 from gridpath.formats.sheet import Sheet
 from gridpath.grid import Facts, Grid
-from gridpath.problem import cell_of
+from gridpath.positions import cell_of
 
 BLOCKS = ("#", "%", "X", "\N{FULL BLOCK}")
 LINES = ("+", "-", "|")

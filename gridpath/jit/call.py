@@ -36,9 +36,9 @@ def _describe(buffer: Any) -> tuple[str, int, int]:
 class Call:
     """`Call(kernel, *arguments).run()` runs the kernel, without the GIL, as often as wanted."""
 
-    __slots__ = ("_arguments", "_frame", "_kinds", "_names", "_offsets", "run")
+    __slots__ = ("_arguments", "_frame", "_kinds", "_names", "_offsets", "_run")
 
-    run: Callable[[], int]
+    _run: Callable[[], int]
 
     def __init__(self, kernel: Callable[..., int], *arguments: Any) -> None:
         kinds, offsets = [], []
@@ -63,9 +63,12 @@ class Call:
         self._names = kernel.__code__.co_varnames
         entry = loader.entry_point(kernel, tuple(kinds))
         if entry is None:
-            self.run = partial(_interpret, kernel, self._arguments)
+            self._run = partial(_interpret, kernel, self._arguments)
         else:
-            self.run = partial(entry, self._frame.buffer_info()[0])
+            self._run = partial(entry, self._frame.buffer_info()[0])
+
+    def run(self) -> int:
+        return self._run()  # as a method, which keeps the frame alive for as long as this takes
 
     def replace(self, name: str, buffer: Any) -> None:
         """Swap the buffer called `name` for another of the same kind."""

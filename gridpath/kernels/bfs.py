@@ -52,14 +52,16 @@ def advance(
     tolls: Buffer,
     spare: Buffer,
     seen: Buffer | None,
-    steps: tuple[int, ...],
+    steps: tuple[int, ...] | Buffer,
     sides: Buffer | None,
     starts: Buffer,
     goals: Buffer,
     queue: Buffer,
     tape: Buffer | None,
+    lengths: Buffer | None,
     state: Buffer,
 ) -> int:
+    """`lengths` starts at its largest value, and gets the length at which each cell is reached."""
     if not state[BEGUN]:
         begin(tolls, spare, starts, queue, state)
     best, length, size, growth, steady = state[BEST], state[LENGTH], 0, 0, False
@@ -87,6 +89,9 @@ def advance(
                     size, growth = end - head, end - head - size
                     steady = surprise * surprise * STEADINESS <= size + STEADINESS
                 level_end, length = end, length + 1
+                if lengths is not None:
+                    for i in range(head, end):
+                        lengths[queue[i] & CELL_MASK] = min(lengths[queue[i] & CELL_MASK], length)
                 if only_goal < 0 or spare[only_goal] > best:
                     found = best_at_goal(spare, goals, queue, head, end, best)
                     if found >= 0:
@@ -126,7 +131,7 @@ def expand(
     tolls: Buffer,
     spare: Buffer,
     seen: Buffer | None,
-    steps: tuple[int, ...],
+    steps: tuple[int, ...] | Buffer,
     sides: Buffer | None,
     queue: Buffer,
     label: int,

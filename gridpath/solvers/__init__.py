@@ -8,11 +8,12 @@ from gridpath.problem import Problem
 from gridpath.solvers import auto, fewest_walls
 from gridpath.solvers.bfs import Bfs, Layered
 from gridpath.solvers.search import Kept, Search
-from gridpath.solvers.sweep import Sweep
+from gridpath.solvers.dijkstra import Dijkstra
+from gridpath.solvers.pairs import Sweeps
 from gridpath.solvers.zero_one import ZeroOne
 
 SOLVERS: dict[str, type[Search]] = {
-    solver.name: solver for solver in (Layered, Bfs, ZeroOne, Sweep)
+    solver.name: solver for solver in (Bfs, Layered, ZeroOne, Sweeps, Dijkstra)
 }
 
 
@@ -33,6 +34,6 @@ def thriftiest(name: str, problem: Problem, kept: Kept) -> Search:
     """Return a search that has ended on the path with the fewest walls, or found none."""
     if name == "auto":
         return fewest_walls.automatic(problem, kept)
-    if name == ZeroOne.name:
-        return fewest_walls.classic(problem)
+    if name in (ZeroOne.name, Dijkstra.name):
+        return fewest_walls.classic(problem, Bfs if name == ZeroOne.name else Dijkstra)
     return fewest_walls.by_tradeoff(partial(outcomes, name), problem, kept)

@@ -4,7 +4,10 @@ Every choice rests on counted work, so the same call takes the same course on an
 
 1. `zero-one` goes on while it keeps getting nearer the goal. It ends short and easy queries.
 2. `sweep` goes on while it makes labels for less than `bfs` would pay for the same ones.
-3. `bfs` finishes anything.
+3. `bfs` finishes anything that has unit steps, and `dijkstra` the rest.
+
+Where `zero-one` cannot go, `dijkstra` is the first rung. Where `sweep` cannot, a large budget would
+make many labels a cell, so the second rung checks whether the best path of all happens to fit it.
 
 Beside them a scout searches from the goal with a small share of the work. If it runs out of labels
 the goal is walled in, which a search from the start learns only from the whole map.
@@ -13,9 +16,10 @@ the goal is walled in, which a search from the start learns only from the whole 
 from collections.abc import Iterator
 
 from gridpath.problem import Problem
-from gridpath.solvers.bfs import Bfs
+from gridpath.solvers.bfs import MAX_MOVES, Bfs
+from gridpath.solvers.dijkstra import Dijkstra, Unlimited
+from gridpath.solvers.pairs import Sweeps
 from gridpath.solvers.search import FOREVER, Kept, Search
-from gridpath.solvers.sweep import Sweep
 from gridpath.solvers.zero_one import ZeroOne
 
 # A search begins with an allowance of work, and earns more for each unit of its `gain`.
@@ -28,18 +32,21 @@ MOST_EARNED = 2  # by one unit of work, so that a rich first pass cannot pay for
 FIRST_STINT = 500  # work before the scout's first turn; short queries end within it
 SCOUT_ALLOWANCE = 500
 SCOUT_SHARE = 32
+LARGE_BUDGET = 64
 
 
 def outcomes(problem: Problem, record: bool, kept: Kept) -> Iterator[Search]:
     """Like `Search.outcomes`, but from whichever search gets there."""
     scout, scouted, spent = None, False, 0
-    ladder: list[tuple[type[Search], int, float]] = [
-        (ZeroOne, PROBE_ALLOWANCE, PROBE_REWARD),
-        (Sweep, SWEEP_ALLOWANCE, SWEEP_REWARD),
-        (Bfs, FOREVER, 0),
-    ]
-    for solver, allowance, reward in ladder:
-        if solver.refusal(problem):
+    for solver, allowance, reward in _ladder(problem):
+        if solver is Unlimited:
+            search: Search = Unlimited(problem, record)
+            search.advance()
+            if not search.found or search.walls <= problem.budget:
+                yield search
+                if not (search.found and search.walls):
+                    return
+                problem = problem.with_budget(search.walls - 1)
             continue
         search, work, gain = solver.open(problem, record, kept), 0, 0
         while work < allowance:
@@ -48,7 +55,7 @@ def outcomes(problem: Problem, record: bool, kept: Kept) -> Iterator[Search]:
                 if not (search.found and search.walls):
                     return
                 problem = problem.with_budget(search.walls - 1)
-            elif not scouted:
+            elif not scouted and len(problem.stencil.steps) <= MAX_MOVES:
                 # Its path is never wanted, but with the same `record` it needs no other kernel.
                 scout = scout or Bfs.open(problem.backward(), record, kept)
                 scouted = scout.advance(SCOUT_ALLOWANCE + spent // SCOUT_SHARE)
@@ -60,6 +67,19 @@ def outcomes(problem: Problem, record: bool, kept: Kept) -> Iterator[Search]:
             work, gain, spent = search.work, search.gain, spent + done
         if not search.is_reusable():
             release(kept)
+
+
+def _ladder(problem: Problem) -> Iterator[tuple[type[Search], int, float]]:
+    """The searches to try, each with its allowance and reward."""
+    if not ZeroOne.refusal(problem):
+        yield ZeroOne, PROBE_ALLOWANCE, PROBE_REWARD
+    elif Dijkstra.has_estimate(problem) and not Bfs.refusal(problem):
+        yield Dijkstra, PROBE_ALLOWANCE, PROBE_REWARD
+    if not Sweeps.refusal(problem):
+        yield Sweeps, SWEEP_ALLOWANCE, SWEEP_REWARD
+    elif problem.budget >= LARGE_BUDGET:
+        yield Unlimited, FOREVER, 0
+    yield Dijkstra if Bfs.refusal(problem) else Bfs, FOREVER, 0
 
 
 def release(kept: Kept) -> None:

@@ -10,7 +10,7 @@ from gridpath.jit import Call
 from gridpath.kernels import bfs
 from gridpath.kernels.protocol import QUEUE_FULL, WORK
 from gridpath.problem import Problem
-from gridpath.solvers.search import Search, counter_type, doubled
+from gridpath.solvers.search import FEW_ENDS, Search, counter_type, doubled, needs_unit_steps
 from gridpath.solvers.tape import Reel, Tape
 
 QUEUE_SIZE = 1 << 15
@@ -21,11 +21,13 @@ MAX_TABLE_BYTES = 1 << 30
 class Bfs(Search):
     name = "bfs"
 
-    def __init__(self, problem: Problem, record: bool) -> None:
+    def __init__(
+        self, problem: Problem, record: bool, lengths: NDArray[np.uint32] | None = None
+    ) -> None:
         super().__init__(problem, record)
         stencil = problem.stencil
         self.spare = np.zeros(stencil.board.size, counter_type(problem.budget))
-        size = QUEUE_SIZE + 2 * (len(problem.starts) + len(stencil.steps))
+        size = QUEUE_SIZE + 2 * (FEW_ENDS + len(problem.starts) + len(stencil.steps))
         self._queue = np.empty(size, np.int64)
         self._has_grown = False
         if record:
@@ -35,18 +37,22 @@ class Bfs(Search):
             stencil.board.tolls,
             self.spare,
             self._table(),
-            stencil.steps,
+            # A tuple's length is a constant of the kernel, which unrolls the loop over a few moves.
+            stencil.steps if len(stencil.steps) in (4, 6, 8) else array("q", stencil.steps),
             stencil.sides,
             self._starts,
             self._goals,
             self._queue,
             self._tape.reel if self._tape else None,
+            lengths,
             self.state,
         )
 
     @classmethod
     def refusal(cls, problem: Problem) -> str | None:
-        return f"more than {MAX_MOVES} moves" if len(problem.stencil.steps) > MAX_MOVES else None
+        if len(problem.stencil.steps) > MAX_MOVES:
+            return f"more than {MAX_MOVES} moves"
+        return needs_unit_steps(problem)
 
     def is_reusable(self) -> bool:
         holds_every_label = self.state[bfs.HEAD] == self.state[WORK]

@@ -2,12 +2,11 @@
 
 from collections.abc import Callable, Iterator
 
-import numpy as np
-
 from gridpath.kernels.protocol import BEST
 from gridpath.problem import Problem
 from gridpath.solvers import auto
 from gridpath.solvers.bfs import Bfs
+from gridpath.solvers.dijkstra import Dijkstra
 from gridpath.solvers.search import FOREVER, Kept, Search
 from gridpath.solvers.sweep import Sweep
 from gridpath.solvers.zero_one import WallsOnly
@@ -30,13 +29,16 @@ def by_tradeoff(outcomes: Outcomes, problem: Problem, kept: Kept) -> Search:
     return search
 
 
-def classic(problem: Problem) -> Search:
-    """0-1 BFS finds each cell's fewest walls; BFS over the steps that keep them finds the path."""
+def classic(problem: Problem, finisher: type[Search] = Bfs) -> Search:
+    """0-1 BFS finds each cell's fewest walls; a search of the steps that keep them, the path."""
     walls_only = WallsOnly(problem, record=False)
     walls_only.advance()
     if not walls_only.found:
         return walls_only
-    search = _TightBfs(walls_only)
+    search = (Dijkstra if finisher.refusal(problem) else finisher)(problem, record=True)
+    search.confine(walls_only.spare, walls_only.state[BEST])
+    if finisher is Bfs:
+        search.name = walls_only.name
     search.advance()
     return search
 
@@ -62,18 +64,3 @@ def automatic(problem: Problem, kept: Kept) -> Search:
 
 def _budgets(problem: Problem) -> list[int]:
     return [budget for budget in BUDGETS if budget < problem.budget] + [problem.budget]
-
-
-class _TightBfs(Bfs):
-    """With every counter one short of its best, only labels with the fewest walls get in."""
-
-    name = WallsOnly.name
-
-    def __init__(self, walls_only: WallsOnly) -> None:
-        super().__init__(walls_only.problem, record=True)
-        self._walls_only = walls_only
-        np.subtract(walls_only.spare, walls_only.spare > 0, out=self.spare)
-        self.state[BEST] = walls_only.state[BEST] - 1
-
-    def _replica(self) -> Search:
-        return _TightBfs(self._walls_only)

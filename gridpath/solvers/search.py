@@ -2,7 +2,7 @@
 
 from array import array
 from collections.abc import Iterator
-from typing import Any, ClassVar
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -28,6 +28,7 @@ from gridpath.problem import Problem
 from gridpath.solvers.tape import Reel, Tape
 
 FOREVER = 1 << 62
+FEW_ENDS = 16  # starts that any search has room for, so that it can be used again
 SLICE = 1 << 20  # work between returns to Python, where Ctrl-C is seen: some 5 to 20 ms
 
 Kept = dict[object, "Search"]  # searches whose buffers the next query may use again
@@ -36,9 +37,12 @@ Kept = dict[object, "Search"]  # searches whose buffers the next query may use a
 class Search:
     """Drives one kernel. A subclass allocates its buffers and says what it supports."""
 
-    name: ClassVar[str]
+    name: str
     found = False  # whether the last `advance` ended at a goal
 
+    spare: NDArray[Any]  # each cell's counter
+
+    _confines: tuple[NDArray[Any], int] | None = None
     _step: Call
     _tape: Tape | None = None
     _trace: Call | None = None
@@ -58,7 +62,7 @@ class Search:
     @classmethod
     def open(cls, problem: Problem, record: bool, kept: Kept) -> "Search":
         """Start a search, on the buffers of an earlier one where that is possible."""
-        if len(problem.starts) + len(problem.goals) != 2:
+        if len(problem.starts) > FEW_ENDS:
             return cls(problem, record)
         key = cls, problem.stencil, counter_type(problem.budget), record
         search = kept.get(key)
@@ -66,10 +70,31 @@ class Search:
             search = kept[key] = cls(problem, record)
         else:
             search.problem, state = problem, search.state
-            search._starts[0], search._goals[0] = problem.starts[0], problem.goals[0]
+            if (
+                len(problem.starts) + len(problem.goals)
+                == 2
+                == len(search._starts) + len(search._goals)
+            ):
+                search._starts[0], search._goals[0] = problem.starts[0], problem.goals[0]
+            else:
+                search._starts, search._goals = (
+                    array("q", problem.starts),
+                    array("q", problem.goals),
+                )
+                search._step.replace("starts", search._starts)
+                search._step.replace("goals", search._goals)
             state[BEGUN] = state[WORK] = state[GAIN] = state[BEST] = 0
             state[BUDGET] = problem.budget
+            search._aim()
         return search
+
+    def _aim(self) -> None:
+        """Take in the ends of a new problem."""
+
+    def confine(self, most: NDArray[Any], best: int) -> None:
+        """Let in only labels that reach `most` at their cell and `best` at the goal."""
+        np.subtract(most, most > 0, out=self.spare)
+        self.state[BEST], self._confines = best - 1, (most, best)
 
     def is_reusable(self) -> bool:
         """Whether the search stayed so small that the kernel can wipe its marks one by one."""
@@ -86,6 +111,10 @@ class Search:
     @property
     def length(self) -> int:
         return self.state[LENGTH]
+
+    @property
+    def cost(self) -> float:
+        return self.length - 1
 
     @property
     def walls(self) -> int:
@@ -158,7 +187,16 @@ class Search:
         return again._tape.full
 
     def _replica(self) -> "Search":
-        return type(self)(self.problem, record=True)
+        again = type(self)(self.problem, record=True)
+        if self._confines:
+            again.confine(*self._confines)
+        return again
+
+
+def needs_unit_steps(problem: Problem) -> str | None:
+    """The refusal of a search that only counts steps."""
+    prices = problem.stencil.prices
+    return None if prices.is_unit else "moves octile" if prices.octile else "costs"
 
 
 def counter_type(budget: int) -> type[np.unsignedinteger[Any]]:

@@ -41,6 +41,12 @@ class Sweep(Search):
         """Labels made that `bfs` would also have to make."""
         return max(self._earlier_gain, self.state[GAIN])
 
+    @property
+    def least_length(self) -> int:
+        """No improvement still to come is shorter."""
+        distance = self.problem.stencil.board.distance(*self.problem.starts, *self.problem.goals)
+        return distance + 1 + 2 * self.state[sweep.PASS]
+
     def _lay_window(self, margin: int) -> None:
         problem, state = self.problem, self.state
         board = problem.stencil.board

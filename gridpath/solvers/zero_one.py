@@ -11,7 +11,7 @@ from gridpath.kernels import zero_one
 from gridpath.kernels.protocol import QUEUE_FULL, WORK, WRITTEN
 from gridpath.moves import FOUR
 from gridpath.problem import Problem
-from gridpath.solvers.search import Search, counter_type, doubled
+from gridpath.solvers.search import Search, counter_type, doubled, needs_unit_steps
 from gridpath.solvers.tape import Reel, Tape
 
 NODES = 1 << 14
@@ -75,4 +75,6 @@ def four_moves_and_one_pair(problem: Problem) -> str | None:
     """What counting detours needs, as a refusal."""
     if problem.stencil.moves is not FOUR:
         return f"moves {problem.stencil.moves.name}"
-    return "several starts or goals" if len(problem.starts) + len(problem.goals) > 2 else None
+    if len(problem.starts) + len(problem.goals) > 2:
+        return "several starts or goals"
+    return needs_unit_steps(problem)

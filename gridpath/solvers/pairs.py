@@ -1,0 +1,75 @@
+"""`sweep` with a few starts or goals: one sweep for each pair, merged in order of length."""
+
+import heapq
+import itertools
+
+import numpy as np
+from numpy.typing import NDArray
+
+from gridpath.kernels.protocol import BEST, GAIN, LENGTH, WORK
+from gridpath.problem import Problem
+from gridpath.solvers.search import FOREVER, Kept, Search
+from gridpath.solvers.sweep import Sweep
+
+MOST_PAIRS = 8
+STINT = 4096
+SEARCHING = -1  # in place of walls: it sorts before every path of the same length
+
+
+class Sweeps(Search):
+    """Always advances the pair that could still be shortest, so a far pair may never be begun."""
+
+    name = Sweep.name
+
+    def __init__(self, problem: Problem, record: bool) -> None:
+        super().__init__(problem, record)
+        self._pairs = [
+            Problem(problem.stencil, (start,), (goal,), problem.budget)
+            for start, goal in itertools.product(problem.starts, problem.goals)
+        ]
+        self._sweeps: dict[int, Sweep] = {}
+        distance = problem.stencil.board.distance
+        self._queue = sorted(  # of (least length, walls, pair)
+            (distance(pair.starts[0], pair.goals[0]) + 1, SEARCHING, number)
+            for number, pair in enumerate(self._pairs)
+        )
+
+    @classmethod
+    def refusal(cls, problem: Problem) -> str | None:
+        if len(problem.starts) * len(problem.goals) > MOST_PAIRS:
+            return f"more than {MOST_PAIRS} pairs of start and goal"
+        return Sweep.refusal(problem._replace(starts=problem.starts[:1], goals=problem.goals[:1]))
+
+    @classmethod
+    def open(cls, problem: Problem, record: bool, kept: Kept) -> Search:
+        return (Sweep if len(problem.starts) + len(problem.goals) == 2 else cls)(problem, record)
+
+    def advance(self, until: int = FOREVER) -> bool:
+        state, queue = self.state, self._queue
+        while queue and self.work < until:
+            length, walls, number = heapq.heappop(queue)
+            if walls == SEARCHING:
+                self._advance_pair(number, length)
+                continue
+            heapq.heappush(queue, (length + 1, SEARCHING, number))
+            if walls < self.walls:
+                self._winner, self.found = self._sweeps[number], True
+                state[BEST], state[LENGTH] = self._winner.state[BEST], length
+                return True
+        self.found = False
+        return not queue
+
+    def _advance_pair(self, number: int, least_length: int) -> None:
+        if number not in self._sweeps:
+            self._sweeps[number] = Sweep(self._pairs[number], self.record)
+        sweep = self._sweeps[number]
+        before = sweep.work
+        if not sweep.advance(before + STINT + before // 8):
+            heapq.heappush(self._queue, (max(least_length, sweep.least_length), SEARCHING, number))
+        elif sweep.found:
+            heapq.heappush(self._queue, (sweep.length, sweep.walls, number))
+        self.state[WORK] += sweep.work - before
+        self.state[GAIN] = max(self.gain, sweep.gain)
+
+    def trace(self) -> NDArray[np.int64]:
+        return self._winner.trace()
