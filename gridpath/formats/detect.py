@@ -7,6 +7,17 @@ from gridpath.formats.rows import layout
 from gridpath.formats.source import Source
 
 _HEAD = 1 << 16  # characters that are looked at, which leaves room for prose
+_NETPBM = b"P1", b"P2", b"P3", b"P4", b"P5", b"P6"
+_LIST = "|".join(
+    (
+        r"""[\[{]\s*+((//|#)[^\n]*+\s*+){0,30}+(vec!)?[\[{"']""",  # [[ or {"
+        r"[\[(]\s*+\(|\(\s*+\[",  # tuples
+        r"[\[{(]\s*+(new\b|[\w.]{0,20}(?i:array|list)[\w.]{0,20}\()",  # a constructor a row
+        r"(=|\A)\s*+\[[\d\s,.+-]+?\d[;\n]",  # MATLAB
+        r"(?m:^[ \t]*+[\[{(]\s*+(\d|[#.],|(?i:true|false))[^\[\]{}()]*+[\]})][ ,]*$\s*+[\[{(])",
+        r"(?m:^[ \t]*+\[\s*+(\d|(?i:true|false))[^\[\]]*+\][ ,]*$)",  # printed a row a line
+    )
+)
 
 
 def _head(source: Source) -> str:
@@ -25,12 +36,13 @@ def numpy(source: Source, options: Options) -> bool:
 
 def image(source: Source, options: Options) -> bool:
     """Whatever is not text is offered to Pillow, as are the formats that can pass for text."""
-    data = source.data
-    is_netpbm = data[:1] == b"P" and re.match(rb"P[1-6](\s+|#[^\r\n]*[\r\n]){1,99}\d", data[:_HEAD])
-    is_c_source = data.startswith(b"/* XPM */") or (
-        data.startswith(b"#define ") and b"_bits[]" in data[:1024]
-    )
-    return bool(is_netpbm or is_c_source or data.startswith(b"\x89PNG")) or not source.is_text
+    if source.data.startswith(b"\x89PNG") or not source.is_text:
+        return True
+    # The bytes of a raw Netpbm image can pass for UTF-16, so they are not decoded as that.
+    head = source.data[:_HEAD].decode("latin-1") if source.data[:2] in _NETPBM else _head(source)
+    if head.startswith("P"):
+        return bool(re.match(r"P[1-6](\s++|#[^\r\n]*+[\r\n]){1,99}\d", head))
+    return head.startswith("/* XPM */") or (head.startswith("#define ") and "_bits[]" in head)
 
 
 def movingai(source: Source, options: Options) -> bool:
@@ -40,16 +52,19 @@ def movingai(source: Source, options: Options) -> bool:
 
 def tiled(source: Source, options: Options) -> bool:
     head = _head(source)
-    if "<" in head and re.search(r"<\?xml|<!DOCTYPE|<map[\s>]|<tileset\s", head):
+    if "<" in head and re.search(r"<\?xml|<!DOCTYPE|<map\s*>|<(map|tileset)\s+\w+\s*=", head):
         return True
     text = source.text
-    return "{" in head and '"layers"' in text and ('"tilewidth"' in text or '"tilelayer"' in text)
+    if "{" not in head:
+        return False
+    is_map = '"layers"' in text and ('"tilewidth"' in text or '"tilelayer"' in text)
+    return is_map or '"tilecount"' in text
 
 
 def ros(source: Source, options: Options) -> bool:
     head = _head(source)
     if "image" in head and re.search(r"""(?m)(^|[{,])[ \t]*["']?image["']?[ \t]*:""", head):
-        return "_thresh" in head or "resolution" in head or is_yaml(source)
+        return "_thresh" in head or "resolution:" in head or is_yaml(source)
     return is_yaml(source) and ":" in head and "[[" not in head
 
 
@@ -61,10 +76,7 @@ def lists(source: Source, options: Options) -> bool:
     head = _head(source)
     if not any(bracket in head for bracket in "[{(") or set(options.symbols) & set("[]{}()"):
         return False
-    nested = r"""[\[{]\s*+((//|#)[^\n]*+\s*+){0,30}+(vec!)?[\[{"']|[\[(]\s*+\(|\(\s*+\["""
-    return bool(
-        re.search(rf"{nested}|(?m:^[ \t]*+\[\s*+(\d|(?i:true|false))[^\]]*+\][ ,]*$)", head)
-    )
+    return bool(re.search(_LIST, head))
 
 
 def contest(source: Source, options: Options) -> bool:
@@ -74,4 +86,4 @@ def contest(source: Source, options: Options) -> bool:
 
 def table(source: Source, options: Options) -> bool:
     found = layout(source, options)
-    return found.separator not in ("", " ") or found.has_long_cells
+    return found.separator not in ("", " ") or found.has_words

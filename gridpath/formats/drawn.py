@@ -20,11 +20,16 @@ def cut(text: str, first_line: int, spaced: bool, options: Options) -> Sheet:
     if spaced:
         return contest.cut(text, first_line, spaced)
     rows = [row.rstrip() for row in text.split("\n")]
+    if tabs := min((len(row) - len(row.lstrip("\t")) for row in rows if row), default=0):
+        rows = [row[tabs:] for row in rows]  # unlike a space, a tab is never a cell
     indents = {len(row) - len(row.lstrip()) for row in rows if row}
     has_inner_space = any(" " in row.lstrip() for row in rows)
     if not has_inner_space and has_open_symbol(set(text) - {" ", "\t", "\n"}, options):
         if len(indents) == 1:
             return contest.cut(text, first_line, spaced)
+        contest.shape_of(rows, range(first_line, first_line + len(rows)))
+    elif len(rows) > 2 and sum(" " in row for row in rows) == 1 and "." in text:
+        # Where dots are the floor, spaces that lengthen one row alone are a slip.
         contest.shape_of(rows, range(first_line, first_line + len(rows)))
 
     # Space is an open cell. Editors trim and add trailing ones, so those say nothing.

@@ -7,40 +7,42 @@ from collections.abc import Callable
 from gridpath.arrays import check_size, size_text
 from gridpath.errors import GridError, quote
 from gridpath.formats.options import Options
-from gridpath.formats.rows import Layout
+from gridpath.formats.rows import Layout, without_remark
 from gridpath.formats.sheet import Sheet
 
 _HEADER = r"[1-9][0-9]{0,17}( [1-9][0-9]{0,17}( -?[0-9]{1,4000})?)?"
+_IMPLIED_K = {1: 0, 2: 1}  # by how many numbers the header has; `N M` is Baekjoon 2206's
 
 
 def read_rows(layout: Layout, options: Options, cut: Callable[[str, int], Sheet]) -> Sheet:
     """`cut(text, first_line)` makes a sheet of some rows. Decide whether the first line is one."""
     first, _, rest = layout.text.partition("\n")
     delimiter = layout.separator.strip(" ")
-    words = first[:5000].replace(delimiter or " ", " ").split()
+    words = without_remark(first[:5000]).replace(delimiter or " ", " ").split()
     cells = list(words[0]) if len(words) == 1 and not layout.separator else words
     has_valid_cells = options.takes_any_number or {"0", "1", *options.symbols}.issuperset(cells)
     # Above a table a header is rare, so there a line that could be a row is one.
     is_table_row = delimiter and first.count(delimiter) == rest.partition("\n")[0].count(delimiter)
-    if not re.fullmatch(_HEADER, " ".join(words)) or (is_table_row and has_valid_cells):
-        return _finished(cut(layout.text, layout.first_line), layout, options)
-
-    numbers = list(map(int, words))
-    size = numbers[0], numbers[:2][-1]
-    body = cut(rest, layout.first_line + 1) if rest.strip() else None
-    found = body.cells.shape if body else (0, 0)
-    if body and (found == size or (len(numbers) == 2 and found == size[::-1])):
-        return _headed(body, numbers, layout)
-    is_as_wide = body is None or (len(cells) == found[1] and (layout.separator or len(words) == 1))
-    if has_valid_cells and is_as_wide:
-        return _finished(cut(layout.text, layout.first_line), layout, options)
-    check_size(size)
-    rows = f"the rows are {size_text(found)}" if body else "there are no rows"
-    raise GridError(f"line {layout.first_line}: the header says {size_text(size)} but {rows}")
+    if re.fullmatch(_HEADER, " ".join(words)) and not (is_table_row and has_valid_cells):
+        numbers = list(map(int, words))
+        size = (numbers[0], numbers[1]) if len(numbers) > 1 else (numbers[0], numbers[0])
+        body = cut(rest, layout.first_line + 1) if rest.strip() else None
+        found = body.cells.shape if body else (0, 0)
+        if body and (found == size or (len(numbers) == 2 and found == size[::-1])):
+            return _headed(body, numbers, layout)
+        is_spelled_as_row = bool(layout.separator) or len(words) == 1
+        is_as_wide = body is None or (len(cells) == found[1] and is_spelled_as_row)
+        if not (has_valid_cells and is_as_wide):
+            check_size(size)
+            rows = f"the rows are {size_text(found)}" if body else "there are no rows"
+            raise GridError(
+                f"line {layout.first_line}: the header says {size_text(size)} but {rows}"
+            )
+    return _headless(cut(layout.text, layout.first_line), layout, options)
 
 
 def _headed(sheet: Sheet, numbers: list[int], layout: Layout) -> Sheet:
-    sheet.k = numbers[2] if len(numbers) == 3 else len(numbers) - 1
+    sheet.k = numbers[2] if len(numbers) == 3 else _IMPLIED_K[len(numbers)]
     sheet.k_is_implied = len(numbers) == 2
     if sheet.k < 0:
         raise GridError(f"line {layout.first_line}: K is {quote(sheet.k)}; it must be 0 or more")
@@ -50,7 +52,7 @@ def _headed(sheet: Sheet, numbers: list[int], layout: Layout) -> Sheet:
     return sheet
 
 
-def _finished(sheet: Sheet, layout: Layout, options: Options) -> Sheet:
+def _headless(sheet: Sheet, layout: Layout, options: Options) -> Sheet:
     """With no header to vouch for the size, blank lines between rows could part several maps."""
     lines = sheet.lines
     if lines and lines[-1] - lines[0] >= len(lines):

@@ -12,26 +12,32 @@ from gridpath.formats.options import Options
 from gridpath.formats.sheet import Sheet
 from gridpath.formats.source import Source
 
-_K = r"""(?<![\w.])[kK]["']?\s*[:=]\s*["']?([^\s,;"'})]*)"""
+# `k = 3` or `"k": 3`, but not code such as `k: int` or `k == 0`.
+_K = r"""(?<![\w.])[kK]["']?\s*+(?::=|[:=])\s*+(?![A-Za-z_=])["']?([^\s,;"'`})]*)"""
 
 
 def read(source: Source, options: Options) -> Sheet:
     found, around = _json_object(source.text) or scan(source.text)
     chosen = _choose(found, options)
     sheet = _sheet(chosen.value, options)
-    remark = re.sub(_K, " ", around)
-    budgets = {k.removesuffix(".0") for k in re.findall(_K, around)}
-    if not budgets and re.fullmatch(r"[\s,]*-?[0-9]+\s*", around):  # LeetCode's own test input
-        budgets = {around.replace(",", "").strip()}
-    if len(budgets) > 1 or not all(re.fullmatch("[0-9]{1,4000}", k) for k in budgets):
-        raise GridError(
-            f"k is {' and '.join(map(quote, sorted(budgets)))}; it must be one whole number"
-        )
-    sheet.k = int(budgets.pop()) if budgets else None
-    remark = " ".join(re.sub(rf"\b{re.escape(chosen.name)}\b", "", remark, count=1).split())
-    if re.search(r"[^\W\d_]{2}", remark):
-        sheet.notes.append(f"skipped the text around the list: {quote(remark.strip(' =:,;'))}")
+    sheet.k = _budget(around)
+    remark = re.sub(rf"\b{re.escape(chosen.name)}\b", "", re.sub(_K, " ", around), count=1)
+    if re.search(r"[^\W\d_]{2}|\d *+[,\]]", remark):
+        remark = " ".join(remark.split()).strip(" =:,;")
+        sheet.notes.append(f"skipped the text around the list: {quote(remark)}")
     return sheet
+
+
+def _budget(around: str) -> int | None:
+    """The K that the text around the list gives."""
+    spellings = re.findall(_K, around)
+    if not spellings and re.fullmatch(r"[\s,]*-?[0-9]+\s*", around):  # LeetCode's own test input
+        spellings = [around.replace(",", "").strip()]
+    budgets = {k.removesuffix(".").removesuffix(".0") for k in spellings}
+    if len(budgets) > 1 or not all(re.fullmatch("[0-9]{1,4000}", k) for k in budgets):
+        listed = " and ".join(map(quote, sorted(budgets)[:8]))
+        raise GridError(f"k is {listed}; it must be one whole number")
+    return int(budgets.pop()) if budgets else None
 
 
 def _json_object(text: str) -> tuple[list[Found], str] | None:
@@ -39,7 +45,7 @@ def _json_object(text: str) -> tuple[list[Found], str] | None:
     opening = re.search(r'\{\s*"', text)
     if not opening or "[" in text[: opening.start()]:
         return None
-    decoder = json.JSONDecoder(parse_int=str, parse_float=str, parse_constant=str)
+    decoder = json.JSONDecoder(parse_constant=str)
     try:
         members, end = decoder.raw_decode(text, opening.start())
     except (ValueError, RecursionError):
@@ -47,14 +53,14 @@ def _json_object(text: str) -> tuple[list[Found], str] | None:
     found = [Found(name, value) for name, value in members.items() if _is_table(value)]
     names = {name for name, _ in found}
     rest = [
-        f"k={str(value)[:5000].replace(' ', '')}"
+        f"k='{str(value)[:5000].replace(' ', '')}"
         if name in ("k", "K")
         else re.sub(r"\W", "_", name)
         for name, value in members.items()
         if name not in names and value is not None
     ]
-    if not found or "[" in text[end:]:
-        return None
+    if "[" in text[end:] or (not found and any(isinstance(v, dict) for v in members.values())):
+        return None  # `scan` looks deeper
     return found, " ".join([text[: opening.start()], *rest, text[end:]])
 
 
@@ -70,9 +76,16 @@ def _choose(found: list[Found], options: Options) -> Found:
         found = [table for table in found if table.name == options.layer]
         if not found:
             raise GridError(f"there is no list called {quote(options.layer)}; there is {names}")
+    if len(found) > 1 and not options.wall:
+        found = [table for table in found if not _is_words(table.value)] or found
     if len(found) > 1:
         raise GridError(f"there are {len(found)} lists ({names}); name the map's with --layer")
     return found[0]
+
+
+def _is_words(value: list[Any]) -> bool:
+    """A list such as `["easy", "small"]`, which is no map unless `--wall` says so."""
+    return all(isinstance(item, str) and re.search("[a-z]{3}", item) for item in value)
 
 
 def _sheet(value: list[Any], options: Options) -> Sheet:
@@ -91,13 +104,15 @@ def _sheet(value: list[Any], options: Options) -> Sheet:
         level = list(itertools.chain.from_iterable(level))
     if not level:
         raise GridError("the map is empty")
-    if shape[1:] == [1] and all(
-        isinstance(row, str) and re.fullmatch("[01]{2,}", row) for row in level
-    ):
-        return _row_strings(level, options)
+    if shape[1:] == [1] and all(isinstance(row, str) and _is_row(row) for row in level):
+        return _row_strings(level, options)  # each in brackets of its own
     if len(shape) == 1 or dict in kinds:
         raise GridError("a map is a list of rows, each a list of cells or a string")
     return Sheet.of_words(map(str, level), tuple(shape))
+
+
+def _is_row(string: str) -> bool:
+    return bool(re.fullmatch("[01]{2,}|[-+|#%X\N{FULL BLOCK}._ SEGFAB]{2,}", string))
 
 
 def _row_strings(strings: list[str], options: Options) -> Sheet:

@@ -8,7 +8,8 @@ from typing import Any, NamedTuple
 from gridpath.errors import GridError, quote
 
 _STRING = r""""(?:[^"\\\n]|\\.)*+"|'(?:[^'\\\n]|\\.)*+'"""
-_GAP = r"(?:\s++|//[^\n]*+|#[^\n]*+|/\*(?:[^*]|\*(?!/)){0,999}+\*/|vec!){0,60}+"
+# Blanks and comments. Before a comma or a bracket, `#` is a wall that Java printed.
+_GAP = r"(?:\s++|(?://|-- |#(?![,\]]))[^\n]*+|/\*(?:[^*]|\*(?!/)){0,999}+\*/){0,60}+"
 # A bracket that is followed by another, or by a string that is not a key. `f(` opens no list.
 _BEGIN = re.compile(
     rf"(?:[\[{{]|(?<![\w\])])\()(?={_GAP}(?:[\[{{(](?!{_GAP}(?:{_STRING})\s*:)|(?:{_STRING})\s*+(?!:)))"
@@ -18,7 +19,29 @@ _TOKEN = re.compile(
     + r"""(?:[\[{(](?P<row>[\w\s,.+-]*+)[\]})]|(?P<open>[\[{(])|(?P<close>[\]})])|(?P<comma>,)"""
     + rf"""|(?P<string>{_STRING})|(?P<word>[^\s,\[\]{{}}()"']++))"""
 )
-_ROW_LINE = r"^[ \t]*\[[^\[\]\n]*\][ \t,]*$"
+_NESTED = rf"[\[{{(]{_GAP}[\[{{(]"
+# A row on a line of its own, even one that has lost a bracket.
+_ROW_LINE = (
+    r"""(?m)^[ \t]*+(?:[\[{(] *+(?:[\d.#"']|(?i:true|false)).*"""
+    r"|.{0,4}\d(?:,[\d ,.]*+| [\d .]++)[\]})][ ,]*+$|.{1,4}, ?\d\])"
+)
+# Cells and then a closing bracket too many: the list before them was closed too early.
+_STRAY_ROW = r"[\s,]*+(?:\d[\d\s,.]*+\]|(?:[\[{][\w\s,.'\"#]++[\]}][\s,]*+)++[\]}])"
+_MATLAB = r"(=|\A)(\s*+)\[([\d\s,.;+-]++)\]"
+# What languages put around the brackets. Each entry: a word to look for first, since most files
+# have none, then a pattern and what is left of it.
+_NOISE = (
+    ("vec!", r"vec!", ""),
+    ("new", r"\bnew *+\w*+ *+(\[[\w,]*+\])++", ""),
+    ("]", r"(\[\d*+\]){1,3}\w++(?=\{)", ""),  # Go's []int{
+    ("[[", r":( *+)\[\[[A-Za-z][^=\n]{0,40}\] *+=", " ="),  # a type, as in g: [[Int]] =
+    ("np.", r"\bnp\.(?:u?int|float)\d++\(([\d.]++)\)|\bnp\.(True|False)_", r"\1\2"),
+    ("array(", r"\b(?:np\.)?array\((\[[^\[\]]*+\])[^()]{0,40}\)", r"\1"),
+    ("list(", rf"\blist\(({_STRING})\)", r"\1"),
+    ("(", r"\b(?:\w{0,9}(?:Array|array|List|list)Of|List\.of|Arrays\.asList|Array|List)\(", "("),
+    ("array(", r"\barray\((?!\s*+\[)", "("),  # PHP
+    ("f", r"(?<=\d)f(?= *+[,}\])])", ""),  # 1.0f
+)
 
 
 class Found(NamedTuple):
@@ -28,10 +51,7 @@ class Found(NamedTuple):
 
 def scan(text: str) -> tuple[list[Found], str]:
     """Return the lists of rows in `text`, and all that lies around them."""
-    lines = [] if _BEGIN.search(text) else list(re.finditer(_ROW_LINE, text, re.MULTILINE))
-    if len(lines) > 1:  # printed a row at a time
-        begin, end = lines[0].start(), lines[-1].end()
-        text = f"{text[:begin]}[{text[begin:end]}]{text[end:]}"
+    text = _with_outer_brackets(_without_noise(text))
     found, around, position = [], [], 0
     while opening := _BEGIN.search(text, position):
         before = text[position : opening.start()]
@@ -39,7 +59,39 @@ def scan(text: str) -> tuple[list[Found], str]:
         value, position = _parse(text, opening.start())
         found.append(Found(name[1] if name else "", value))
         around.append(before)
-    return found, " ".join([*around, text[position:]])
+    after = text[position:]
+    if found and (stray := re.match(_STRAY_ROW, after)):
+        line = text.count("\n", 0, position + stray.end()) + 1
+        raise GridError(f"line {line}: a row stands after the bracket that closes the list")
+    return found, " ".join([*around, after])
+
+
+def _without_noise(text: str) -> str:
+    if re.search("[A-Za-z]", text):
+        for word, pattern, rest in _NOISE:
+            text = re.sub(pattern, rest, text) if word in text else text
+    return text
+
+
+def _with_outer_brackets(text: str) -> str:
+    """Nest the rows of a MATLAB matrix, and rows that were printed one a line."""
+    if re.search(_NESTED, text):
+        return text
+    if (nested := re.sub(_MATLAB, _nested_matrix, text)) != text:
+        return nested
+    lines = list(re.finditer(_ROW_LINE, text))
+    if len(lines) < 2:
+        return text
+    begin, end = lines[0].start(), lines[-1].end()
+    return f"{text[:begin]}[{text[begin:end]}\n]{text[end:]}"
+
+
+def _nested_matrix(match: re.Match[str]) -> str:
+    sign, blanks, body = match.groups()
+    if ";" not in body and ("," in body or "\n" not in body.strip()):
+        return match[0]  # a flat list, however it is wrapped
+    rows = re.sub(r"[^;\s][^;\n]*+", r"[\g<0>]", body).replace(";", " ")
+    return f"{sign}{blanks}[{rows}]"
 
 
 def _parse(text: str, position: int) -> tuple[list[Any], int]:
@@ -48,6 +100,7 @@ def _parse(text: str, position: int) -> tuple[list[Any], int]:
     def fault(cause: str) -> GridError:
         return GridError(f"line {text.count(chr(10), 0, position) + 1}: {cause}")
 
+    begin = position
     stack: list[list[Any]] = [[]]
     wants_item = True
     while token := _TOKEN.match(text, position):
@@ -77,7 +130,8 @@ def _parse(text: str, position: int) -> tuple[list[Any], int]:
             stack[-1].append(content)
         if len(stack) == 1:
             return stack[0][0], position
-    raise fault("the list is not closed")
+    position = begin
+    raise fault("the list that opens here is not closed")
 
 
 def _unquoted(string: str) -> str:

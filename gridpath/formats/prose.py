@@ -1,6 +1,7 @@
 """Tell a title or a remark, above or below a text map, from the map's own rows.
 
-A line is prose only if it looks like prose and could not be a row, even a mistyped one.
+`core` strips every line that looks like prose. `widen` then takes back those that could be rows,
+even mistyped ones, so that a slip of the hand ends in an error and not in a smaller map.
 """
 
 import re
@@ -11,9 +12,16 @@ from gridpath.formats.options import Options
 
 _NOT_WORDS = {"true", "false", "nan", "inf", "infinity"}
 _MAP_LETTERS = set("xsegfab")
-_RULES = "`'\"=~*-_"
+_RULES = "`'\"=~*-_"  # repeated, these make an underline or a fence
 _EMPTY = " \t\f\v,;"
 _LIKE_DIGITS = set("01OolI")
+# Prose with no word in it: `K = 3`, `A =`, `N M K`, `3x4`, a date, the end of a string literal.
+_WORDLESS = (
+    r"\b[KkNnMm] ?[=:]|^\w =$|^[NnHhRr] [MmWwCc]( [Kk])?$|^[2-9]\d* ?x ?\d+$"
+    r"|^\d{4}-\d\d-\d\d|^[`\"']+\)?;$"
+)
+# A header with a remark beside it, as in `3 4 1  # N M K`.
+HEADER_REMARK = r"\s*([1-9]\d* +[1-9]\d*(?: +\d+)?)\s+(?:#|//) *[^\W\d].*"
 
 Span = tuple[int, int]
 
@@ -22,40 +30,55 @@ def core(text: str, options: Options) -> Span:
     """From the first to the last line that looks nothing like prose."""
 
     def first(spans: Iterator[Span]) -> Span | None:
-        filled = (span for span in spans if text[span[0] : span[1]].strip(_EMPTY))
-        return next((s for s in filled if not _looks_like_prose(text[s[0] : s[1]], options)), None)
+        return next((s for s in spans if not _is_blank_or_prose(text[s[0] : s[1]], options)), None)
 
     top, bottom = first(_downward(text, 0)), first(_upward(text, len(text)))
-    if top and bottom:
-        return top[0], bottom[1]
-    return text.rfind("\n", 0, len(text) - len(text.lstrip())) + 1, len(text.rstrip())
+    if not (top and bottom):
+        return text.rfind("\n", 0, len(text) - len(text.lstrip())) + 1, len(text.rstrip())
+    return top[0], _promised_end(text, top, bottom[1], options)
+
+
+def _promised_end(text: str, top: Span, end: int, options: Options) -> int:
+    """Stop after the rows that a header promises: a contest's sample has its answer below them."""
+    words = text[top[0] : top[1]].split(None, 3)
+    if len(words) not in (2, 3) or not all(word.isdecimal() and len(word) < 10 for word in words):
+        return end
+    row_length = text.find("\n", top[1] + 1) - top[1]
+    last = top[1] + int(words[0]) * row_length
+    if not (top[1] < last < end and text[last] == "\n"):
+        return end
+    begin, stop = next(_downward(text, last + 1))
+    return last if _is_blank_or_prose(text[begin:stop], options) else end
 
 
 def widen(
     text: str, begin: int, end: int, sample: list[str], separator: str, options: Options
 ) -> tuple[int, int, list[str]]:
     """Take in each line outside the core that could be a row. Return a note on the rest."""
+    rows = _Rows(sample, separator, options)
     notes: list[str] = []
     for side, spans in (("above", _upward(text, begin - 1)), ("below", _downward(text, end + 1))):
         skipped: list[str] = []
         for first, last in spans:
             line = text[first:last]
-            if not line.strip(_EMPTY):
-                is_row = separator.strip(" ") and separator in line and not skipped
-            else:
-                is_row = _could_be_row(line, sample, separator, options)
+            if line.strip(_EMPTY):
+                is_row = rows.could_include(line)
                 skipped.append(line.strip(_EMPTY))
+            else:  # `,,,` is a row of empty cells, unless prose parts it from the map
+                is_row = rows.is_table and separator in line and not skipped
             if is_row:
                 begin, end, skipped = min(begin, first), max(end, last), []
         if skipped:
             lines = "1 line" if len(skipped) == 1 else f"{len(skipped)} lines"
-            notes.append(f"skipped {lines} {side} the map: {quote(skipped[-(side == 'above')])}")
+            topmost = skipped[-1] if side == "above" else skipped[0]
+            notes.append(f"skipped {lines} {side} the map: {quote(topmost)}")
     return begin, end, notes
 
 
 def _downward(text: str, begin: int) -> Iterator[Span]:
     while begin < len(text):
-        end = text.find("\n", begin) % (len(text) + 1)
+        end = text.find("\n", begin)
+        end = len(text) if end < 0 else end
         yield begin, end
         begin = end + 1
 
@@ -67,52 +90,86 @@ def _upward(text: str, end: int) -> Iterator[Span]:
         end = begin - 1
 
 
-def _looks_like_prose(line: str, options: Options) -> bool:
+def _is_blank_or_prose(line: str, options: Options) -> bool:
     bare = line.strip()
-    if not bare.strip("01 ,"):
+    if not bare.strip(_EMPTY):
+        return True
+    if not bare.strip("0123456789 ,"):  # the usual file compiles no pattern
         return False
-    if len(bare) > 2 and bare[0] in _RULES and not bare.strip(bare[0]):
-        return True
-    for match in re.finditer(r"[^\W\d_]{2,}|\b[KkNnMm] ?[=:]", line):
-        word = match[0].lower()
-        is_word = len(set(word)) > 1 and word not in _NOT_WORDS and not set(word) <= _MAP_LETTERS
-        if is_word and not any(symbol in match[0] for symbol in options.symbols if symbol):
-            return True
-    return False
-
-
-def _cells(line: str, separator: str) -> list[str]:
-    if not separator:
-        return list(line.rstrip())
-    return [cell.strip(' "') for cell in line.split(separator.strip(" ") or None)]
-
-
-def _could_be_row(line: str, sample: list[str], separator: str, options: Options) -> bool:
-    rows = [_cells(row, separator) for row in sample]
-    width = max(map(len, rows), default=0)
-    alphabet = {cell for row in rows for cell in row}.union(options.symbols)
-    if alphabet & {"0", "1"}:
-        alphabet |= _LIKE_DIGITS
-    cells = _cells(line, separator)
-    filled = [cell for cell in cells if cell.strip()]
-    known = sum(cell in alphabet for cell in filled)
-
-    if len(cells) == width and 2 * known >= len(filled):
-        return True
-    if abs(len(cells) - width) <= 2 and 3 * known >= 2 * len(filled):
-        return True
-    if known == len(filled) and set(filled) - _LIKE_DIGITS:
-        return True
-    if len(cells) > width > 1:  # a whole row, with a remark beside it
-        parts = cells[:width], cells[-width:]
-        if any(alphabet.issuperset(part) and len("".join(part).strip()) >= width for part in parts):
-            return True
-    if len(cells) != width or (" " in cells and " " not in alphabet) or line.strip()[0] in "`'":
+    if re.fullmatch(HEADER_REMARK, bare):
         return False
-    if separator.strip(" "):  # a table's own header, which the table's reader weighs
-        return len(filled) >= max(1, width - 1) and (width > 2 or not cells[0])
-    if options.wall and options.frame is None:
+    words = (match[0] for match in re.finditer(r"[^\W\d_]{2,}", bare))
+    has_word = any(_is_word(word, options) for word in words)
+    return has_word or _is_rule(bare) or bool(re.search(_WORDLESS, bare))
+
+
+def _is_rule(bare: str) -> bool:
+    return len(bare) > 2 and bare[0] in _RULES and not bare.strip(bare[0])
+
+
+def _is_word(letters: str, options: Options) -> bool:
+    """Whether a run of letters is language, and not cells such as `SXXE` or `TRUE`."""
+    lower = letters.lower()
+    if lower in _NOT_WORDS or any(symbol in letters for symbol in options.symbols if symbol):
+        return False
+    is_capitalised = len(letters) > 3 and letters.istitle()
+    return len(set(lower)) > 1 and (is_capitalised or not set(lower) <= _MAP_LETTERS)
+
+
+class _Rows:
+    """What the map's rows look like, judged by a sample of them."""
+
+    def __init__(self, sample: list[str], separator: str, options: Options) -> None:
+        self.separator, self.options = separator, options
+        self.is_table = separator not in ("", " ")
+        rows = list(map(self._cells, sample))
+        self.width = max(map(len, rows), default=0)
+        self.alphabet = {cell for row in rows for cell in row}.union(options.symbols)
+        if self.alphabet & {"0", "1"}:
+            self.alphabet |= _LIKE_DIGITS
+
+    def could_include(self, line: str) -> bool:
+        cells = self._cells(line)
+        return self._has_known_cells(cells) or self._is_row_of_new_symbols(line, cells)
+
+    def _cells(self, line: str) -> list[str]:
+        if not self.separator:
+            return list(line.rstrip())
+        return [cell.strip(' "') for cell in line.split(self.separator.strip(" ") or None)]
+
+    def _has_known_cells(self, cells: list[str]) -> bool:
+        """The further a line is from the map's width, the more of it must be the map's symbols."""
+        filled = [cell for cell in cells if cell.strip()]
+        known = sum(cell in self.alphabet for cell in filled)
+        if len(cells) == self.width and 2 * known >= len(filled):
+            return True
+        if abs(len(cells) - self.width) <= 2 and 3 * known >= 2 * len(filled):
+            return True
+        if known == len(filled) and set(filled) - _LIKE_DIGITS:
+            return True
+        # A whole row with a remark beside it.
+        return len(cells) > self.width > 1 and any(
+            self.alphabet.issuperset(part) and len("".join(part).strip()) >= self.width
+            for part in (cells[: self.width], cells[-self.width :])
+        )
+
+    def _is_row_of_new_symbols(self, line: str, cells: list[str]) -> bool:
+        """A line as wide as the map may be a row though no other row has its symbols."""
+        bare, options = line.strip(), self.options
+        has_stray_space = " " in cells and " " not in self.alphabet
+        if len(cells) != self.width or has_stray_space or bare[0] in "`'":
+            return False
+        if self.is_table:  # perhaps its header, which `frame` weighs
+            filled = sum(map(bool, cells))
+            return filled >= max(1, self.width - 1) and (self.width > 2 or not cells[0])
+        if options.frame:
+            return options.frame == "keep"
+        if not options.wall:
+            if bare.startswith("___") or (bare.startswith("---") and "|" in self.alphabet):
+                return True  # open cells, or the lid of a box
+            is_underline = _is_rule(bare) and "0" in self.alphabet
+            if is_underline or self.separator or line != line.upper() or "=" in line:
+                return False
         raise GridError(
             f"{quote(line)} could be a title or a row; give --frame skip or --frame keep"
         )
-    return options.frame == "keep" or not (options.frame or separator or line != line.upper())

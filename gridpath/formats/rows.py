@@ -16,6 +16,7 @@ from gridpath.formats.source import Source
 
 _SAMPLE = 12  # lines from each end by which the layout is judged
 _SAMPLE_WIDTH = 400
+_DECIMAL_COMMAS = r" *\d+(,\d+)?( +\d+(,\d+)?)+ *"  # `1,5 2 0,25`: blanks part these cells
 
 
 class Layout(NamedTuple):
@@ -23,7 +24,7 @@ class Layout(NamedTuple):
     first_line: int
     separator: str  # empty where each character is a cell, a space for any run of blanks
     is_digits: bool
-    has_long_cells: bool
+    has_words: bool  # blanks part cells that may be longer than one character
     notes: list[str]
 
 
@@ -37,25 +38,33 @@ def layout(source: Source, options: Options) -> Layout:
 
 def _find(text: str, options: Options) -> Layout:
     begin, end = prose.core(text, options)
-    head = text[begin : min(end, begin + (1 << 20))].split("\n", _SAMPLE + 1)[: _SAMPLE + 1]
-    tail = text[max(begin, end - (1 << 16)) : end].rsplit("\n", _SAMPLE)[1:]
-    tail = tail if len(head) > _SAMPLE else []
-    sample = [line for line in head + tail if line.strip(" ")]
-    may_have_header = len(head) > 1 and _could_be_header(head[0])
-    if may_have_header:
-        sample = sample[1:] or sample
-    rows = text[begin + may_have_header * len(head[0]) : end]
+    sample = _sample(text, begin, end)
+    rows = text[begin:end]
+    if len(sample) > 1 and _could_be_header(sample[0]):  # which is spaced even if rows are packed
+        rows, sample = rows.partition("\n")[2], sample[1:]
     beginnings = list(map(_beginning, sample))
     separator = _separator(beginnings, options)
     begin, end, notes = prose.widen(text, begin, end, sample, separator, options)
     if begin == end:
         raise GridError("the map is empty")
-    joined = "".join(beginnings)
-    digits = sum(map(joined.count, "0123456789"))
-    has_long_cells = separator == " " and _has_long_cells(rows)
-    is_digits = not has_long_cells and 2 * digits >= len("".join(joined.split()))
+    # A printed data frame is a table even where each of its cells is one digit.
+    is_printed_frame = rows.startswith(" ") and rows[:99].split()[:3] == ["0", "1", "2"]
+    has_words = separator == " " and (is_printed_frame or _has_long_cells(rows))
+    is_digits = not has_words and _is_mostly_digits("".join(beginnings))
     first_line = 1 + text.count("\n", 0, begin)
-    return Layout(text[begin:end], first_line, separator, is_digits, has_long_cells, notes)
+    return Layout(text[begin:end], first_line, separator, is_digits, has_words, notes)
+
+
+def _sample(text: str, begin: int, end: int) -> list[str]:
+    """The first and last few lines that are not blank."""
+    lines = text[begin : min(end, begin + (1 << 20))].split("\n", _SAMPLE + 1)[: _SAMPLE + 1]
+    if len(lines) > _SAMPLE:
+        lines += text[max(begin, end - (1 << 16)) : end].rsplit("\n", _SAMPLE)[1:]
+    return [line for line in lines if line.strip(" ")]
+
+
+def _is_mostly_digits(text: str) -> bool:
+    return 2 * sum(map(text.count, "0123456789")) >= len("".join(text.split()))
 
 
 def _beginning(line: str) -> str:
@@ -66,10 +75,16 @@ def _beginning(line: str) -> str:
 
 
 def _could_be_header(line: str) -> bool:
-    words = line.split(None, 3)
+    words = without_remark(line).split(None, 3)
     return 0 < len(words) < 4 and all(
         word.lstrip("-").isdigit() and word[0] != "0" for word in words
     )
+
+
+def without_remark(line: str) -> str:
+    """The numbers of a header that has a remark beside it. Any other line is returned whole."""
+    match = ("#" in line or "/" in line) and re.fullmatch(prose.HEADER_REMARK, line)
+    return match[1] if match else line
 
 
 def _has_long_cells(text: str) -> bool:
@@ -91,7 +106,7 @@ def _is_delimiter(mark: str, sample: list[str]) -> bool:
     if mark == "\t":  # and not just an indent, or trailing
         inner = sum(mark in line.strip() for line in sample)
         return bool(inner) or all(len(line.strip()) < 2 for line in sample)
-    return mark != "," or not all(re.fullmatch(r" *\d+,\d+( +\d+,\d+)+ *", line) for line in sample)
+    return mark != "," or not all(re.fullmatch(_DECIMAL_COMMAS, line) for line in sample)
 
 
 def is_spaced(sample: list[str], options: Options) -> bool:

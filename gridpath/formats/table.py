@@ -26,7 +26,9 @@ def read(source: Source, options: Options) -> Sheet:
         sheet = next(filter(None, (reader(text, first_line, separator) for reader in readers)))
         return frame.without_margins(sheet, options, beside_prose=bool(found.notes))
 
-    return frame.without_labels(read_rows(found, options, cut), options, separator)
+    sheet = frame.without_labels(read_rows(found, options, cut), options, separator)
+    _refuse_drawn_cells(sheet, options)
+    return sheet
 
 
 def _single_characters(text: str, first_line: int, separator: str) -> Sheet | None:
@@ -60,6 +62,8 @@ def _words(text: str, first_line: int, separator: str, options: Options) -> Shee
     ]
     lines = [number for number, _ in numbered]
     rows = [_split(line, number, separator) for number, line in numbered]
+    if len(rows) > 1 and len(rows[1]) - 1 == len(rows[0]) > 1 and _is_header(rows[0]):
+        rows[0].insert(0, "")  # R and a printed data frame leave out the corner
     if len(set(map(len, rows))) > 1:  # perhaps only some rows end with a separator
         trimmed = [row[:-1] if not row[-1].strip() else row for row in rows]
         rows = trimmed if len(set(map(len, trimmed))) == 1 and all(map(all, trimmed)) else rows
@@ -67,6 +71,19 @@ def _words(text: str, first_line: int, separator: str, options: Options) -> Shee
     sheet = Sheet.of_words(map(str.strip, itertools.chain.from_iterable(rows)), shape)
     sheet.symbols, sheet.lines = _with_decimal_points(list(sheet.symbols or ()), options), lines
     return sheet
+
+
+def _is_header(row: list[str]) -> bool:
+    return row != ["0", "1"] and frame.are_labels(row)
+
+
+def _refuse_drawn_cells(sheet: Sheet, options: Options) -> None:
+    """Under `--wall '#'` a cell such as `.#` would pass for open. The commas may be terrain."""
+    marks = [wall for wall in options.wall if wall in ("#", "%")]
+    for code, symbol in enumerate(sheet.symbols or ()):
+        if len(symbol) > 1 and any(mark in symbol for mark in marks):
+            place = sheet.place(tuple(np.argwhere(sheet.cells == code)[0].tolist()))
+            raise GridError(f"{place}: {quote(symbol)} is not one cell; try --format drawn")
 
 
 def _split(line: str, number: int, separator: str) -> list[str]:
