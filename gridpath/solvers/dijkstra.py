@@ -7,12 +7,13 @@ import numpy as np
 from numpy.typing import NDArray
 
 from gridpath.jit import Call
-from gridpath.kernels import dijkstra, zero_one
-from gridpath.kernels.protocol import QUEUE_FULL, WORK, WRITTEN
+from gridpath.kernels import calendar, dijkstra, zero_one
+from gridpath.kernels.protocol import BEST, QUEUE_FULL, WORK, WRITTEN
 from gridpath.moves import OFFSETS
 from gridpath.problem import MAX_BUDGET, Problem
-from gridpath.solvers.search import FEW_ENDS, Search, counter_type, doubled
+from gridpath.solvers.search import FEW_ENDS, FOREVER, Search, counter_type, doubled
 from gridpath.solvers.tape import Reel, Tape
+from gridpath.stencil import Stencil
 
 NODES = 1 << 14
 
@@ -30,34 +31,28 @@ class Dijkstra(Search):
         """The tape's first reel holds `labels`. With `arrivals`, every cell's price is noted."""
         super().__init__(problem, record)
         stencil, prices = problem.stencil, problem.stencil.prices
-        self.spare = np.zeros(stencil.board.size, counter_type(problem.budget))
+        self.spare, self._promised = np.zeros((2, stencil.board.size), counter_type(problem.budget))
         nodes = NODES + FEW_ENDS + len(problem.starts)
-        self._nodes = np.empty(nodes * dijkstra.NODE_SIZE, np.int64)
+        self._nodes = np.empty(nodes * calendar.NODE_SIZE, np.int64)
         self._heap = np.empty(nodes + 1, np.int64)
         self._tape = Tape(np.int64, labels)  # even with no path wanted: it lists the marks to wipe
         self._guide = array("q", bytes(8 * (dijkstra.BOX + 2 * len(stencil.board.shape))))
         # A step raises price plus estimate by at most twice the most, which is half the ring.
-        self.state[dijkstra.SHIFT] = (4 * prices.most // dijkstra.RING).bit_length()
-        moves = array("q")
-        for step, offset in zip(stencil.steps, stencil.moves.offsets, strict=True):
-            diagonal = prices.octile and all(offset)
-            entered = 0 if stencil.is_backward else step
-            moves.extend(
-                [step, entered + diagonal * prices.diagonal_offset, prices.factors[diagonal]]
-            )
+        self.state[calendar.SHIFT] = (4 * prices.most // calendar.RING).bit_length()
         self._aim()
         self._step = Call(
             dijkstra.advance,
             stencil.board.tolls,
             self.spare,
+            self._promised,
             prices.weights,
-            moves,
+            _move_table(stencil),
             stencil.sides,
             stencil.board.strides,
             self._guide,
             self._starts,
             self._goals,
-            np.empty(dijkstra.RING_SIZE, np.int64),
+            np.empty(calendar.RING_SIZE, np.int64),
             self._nodes,
             self._heap,
             self._tape.reel,
@@ -75,30 +70,39 @@ class Dijkstra(Search):
 
     def _aim(self) -> None:
         """Estimate what remains as the cheapest steps across an empty map to the goals' box."""
-        problem, self._first_estimate = self.problem, 0
-        guide = [0] * len(self._guide)
-        if self.has_estimate(problem):
-            board, moves = problem.stencil.board, problem.stencil.moves
-            straight, diagonal = problem.stencil.prices.least
-            if len(moves.offsets) == 2 * len(board.shape):
-                guide = [0, straight, 0, 1, board.origin]
-            else:
-                guide = [2 * straight - diagonal, diagonal - straight, 1, 0, board.origin]
-            gaps, axes = [], zip(*map(board.position, problem.goals), strict=True)
-            for index, goals in zip(board.position(problem.starts[0]), axes, strict=True):
-                guide += min(goals), max(goals)
-                gaps.append(max(guide[-2] - index, index - guide[-1], 0))
-            self._first_estimate = guide[0] * max(gaps) + guide[1] * sum(gaps)
-        self._guide[:] = array("q", guide)
+        problem, stencil = self.problem, self.problem.stencil
+        board, prices = stencil.board, stencil.prices
+        straight, diagonal = prices.least
+        if not self.has_estimate(problem):
+            # Going backward a step's weight is that of the cell left, so nothing can be promised.
+            never = stencil.is_backward and prices.weights is not None
+            multiples = [0, 0, 0, 0, FOREVER * never, 0]
+        elif len(stencil.steps) == 2 * len(board.shape):
+            multiples = [0, straight, 0, 1, straight, 1]
+        else:
+            multiples = [2 * straight - diagonal, diagonal - straight, 1, 0, straight, 1]
+        box, gaps = [], []
+        goals = zip(*map(board.position, problem.goals), strict=True)
+        for index, indices in zip(board.position(problem.starts[0]), goals, strict=True):
+            box[:0] = low, high = min(indices), max(indices)
+            gaps.append(max(low - index, index - high, 0))
+        self._guide[:] = array("q", [*multiples, prices.factors[0], board.origin, *box])
+        self._first_estimate = multiples[0] * max(gaps) + multiples[1] * sum(gaps)
+        self.state[dijkstra.FIRST_ESTIMATE] = multiples[2] * max(gaps) + multiples[3] * sum(gaps)
+        self._went_on = False
+
+    def confine(self, most: NDArray[Any], best: int) -> None:
+        super().confine(most, best)
+        self._promised[:] = self.spare
 
     @property
     def lap(self) -> int:
         """The span of prices in one turn of the ring."""
-        return dijkstra.RING << self.state[dijkstra.SHIFT]
+        return calendar.RING << self.state[calendar.SHIFT]
 
     @property
     def cost(self) -> float:
-        rise = self.state[dijkstra.LAPS] * self.lap + self.state[dijkstra.GOAL_PRICE]
+        rise = self.state[calendar.LAPS] * self.lap + self.state[dijkstra.GOAL_PRICE]
         return self.problem.stencil.prices.cost(self._first_estimate + rise)
 
     @property
@@ -110,7 +114,13 @@ class Dijkstra(Search):
 
     def is_reusable(self) -> bool:
         assert self._tape is not None
-        return self.state[WRITTEN] == self.state[WORK] and not self._tape.has_turned
+        # Past an improvement, labels are dropped without a trace of what they promised.
+        holds_every_label = self.state[WRITTEN] == self.state[WORK] and not self._went_on
+        return holds_every_label and not self._tape.has_turned
+
+    def advance(self, until: int = FOREVER) -> bool:
+        self._went_on = self.state[BEST] > 0
+        return super().advance(until)
 
     def _attend(self, status: int) -> bool:
         if status == QUEUE_FULL:
@@ -121,6 +131,15 @@ class Dijkstra(Search):
 
     def _tracer(self, reel: Reel, path: NDArray[Any]) -> Call:
         return Call(zero_one.trace, reel, path, self.state)
+
+
+def _move_table(stencil: Stencil) -> "array[int]":
+    table, prices = array("q"), stencil.prices
+    for step, offset in zip(stencil.steps, stencil.moves.offsets, strict=True):
+        diagonal = prices.octile and all(offset)
+        weight = (0 if stencil.is_backward else step) + diagonal * prices.diagonal_offset
+        table.extend([step, weight, prices.factors[diagonal], *(*reversed(offset), 0)[:3]])
+    return table + array("q", [0] * dijkstra.MOVE_SIZE)
 
 
 class Unlimited(Dijkstra):

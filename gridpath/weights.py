@@ -1,0 +1,66 @@
+"""Turn costs into whole numbers of one small unit.
+
+A cost that is a short decimal or a simple fraction but for rounding becomes exactly that, so
+0.1 + 0.2 ties with 0.3. Other costs keep 57 bits, counted from the largest.
+"""
+
+import math
+from fractions import Fraction
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from gridpath.errors import GridError
+
+WEIGHT_BITS = 57
+LEAST_DIGITS = 1 << 24  # that a typical cost must keep, or the largest has crowded it out
+_DENOMINATORS = (1, 10, 100, 1000, 63 * 10**3, 63 * 10**6, 63 * 10**9)  # 63 brings in 1/3 and 1/7
+_SAMPLE = 1000
+
+Floats = NDArray[np.float64]
+
+
+def whole_numbers(costs: NDArray[Any]) -> tuple[NDArray[np.int64], Fraction]:
+    """Return the weights of some finite costs, and the cost of one unit of weight."""
+    rounding = 2.0**-23 if costs.dtype == np.float32 else 2.0**-50
+    largest = float(costs.max())
+    power = 10 ** min(300, -math.floor(math.log10(largest))) if 0 < largest < 1e-3 else 1
+    values, largest = np.multiply(costs, float(power), dtype=np.float64), largest * power
+    sample = values.ravel()[:: 1 + values.size // _SAMPLE]
+    usable = [each for each in _DENOMINATORS if largest * each <= 1 << WEIGHT_BITS]
+
+    def is_whole(scaled: Floats) -> NDArray[np.bool_]:
+        # Where a float is too coarse to tell one multiple from the next, only equality counts.
+        slack, miss = scaled * rounding, np.abs(scaled - np.rint(scaled))
+        whole: NDArray[np.bool_] = (miss == 0) | ((miss <= slack) & (slack < 0.05))
+        return whole
+
+    for denominator in usable:
+        if is_whole(sample * denominator).all() and is_whole(values * denominator).all():
+            return np.rint(values * denominator).astype(np.int64), Fraction(1, denominator * power)
+
+    # No unit fits them all. Some may still share one, which a narrow float would do by mere chance.
+    sharp = [each for each in usable if largest * each * rounding < 0.05]
+    denominator = sharp[-1] if sharp and costs.dtype != np.float32 else 1
+    if denominator > 1:
+        values *= denominator
+        np.rint(values, out=values, where=is_whole(values))
+    shift = WEIGHT_BITS - math.frexp(largest * denominator)[1]
+    weights = np.rint(np.ldexp(values, shift)).astype(np.int64)
+    if typical(weights[values > 0]) < LEAST_DIGITS:
+        raise too_wide(costs)
+    bits = int(np.bitwise_or.reduce(weights, axis=None))
+    unused = (bits & -bits).bit_length() - 1  # narrow floats leave the low bits empty
+    return weights >> unused, Fraction(2) ** (unused - shift) / (denominator * power)
+
+
+def typical(weights: NDArray[np.int64]) -> int:
+    return int(np.median(weights[:: 1 + weights.size // _SAMPLE]))
+
+
+def too_wide(costs: NDArray[Any]) -> GridError:
+    return GridError(
+        f"the cost {float(costs.max()):g} is too large beside the others to add them exactly; "
+        "use inf for a cell that can never be entered"
+    )
