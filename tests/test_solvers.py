@@ -7,7 +7,7 @@ import numpy as np
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
-from reference import World, check, frontier
+from reference import World, check, check_shortest, frontier
 from strategies import SMALL, WIDE, generators, positions, problems, walls
 
 import gridpath
@@ -130,11 +130,21 @@ def test_a_used_grid_gives_the_paths_of_a_fresh_one(cells, data):
             "k": data.draw(st.integers(0, 4)),
             "start": data.draw(positions(cells.shape)),
             "goal": data.draw(positions(cells.shape)),
-            "solver": data.draw(st.sampled_from(["auto", "bfs", "zero-one"])),
+            "solver": data.draw(st.sampled_from(NAMES)),
         }
         fresh = gridpath.solve(cells, **query)
         assert gridpath.solve(used, **query) == fresh
         assert gridpath.shortest_length(used, **query) == fresh.length
+
+
+@pytest.mark.parametrize("solver", NAMES)
+def test_a_long_query_after_a_short_one_reads_the_right_reel(monkeypatch, solver):
+    monkeypatch.setattr("gridpath.solvers.tape.FIRST_REEL_BYTES", 64)
+    cells = np.random.default_rng(0).random((40, 40)) < 0.3
+    grid = gridpath.Grid(cells)
+    for goal in [(0, 1), (39, 39), (1, 0), (30, 2)]:
+        result = gridpath.solve(grid, 3, goal=goal, solver=solver)
+        check_shortest(result, World(cells), [(0, 0)], [goal], 3)
 
 
 def test_layered_refuses_a_huge_table():

@@ -165,6 +165,8 @@ class Search:
             self._trace = self._tracer(self._tape.reel, path)
         else:
             self._trace.replace("path", path)
+            if self._tape.has_turned:
+                self._trace.replace("tape", self._tape.reel)
         while self._trace.run() == PAUSED:
             if reels[-1] is None:
                 reels = self._replay(len(reels))
