@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 import click
 
 from gridpath.cli import options
-from gridpath.cli.output import position_text
+from gridpath.cli.output import count_text, position_text
 from gridpath.errors import quote
 
 if TYPE_CHECKING:
@@ -43,7 +43,7 @@ def _facts(grid: Grid) -> Iterator[tuple[str, str]]:
     for (kind, cells), symbols in zip(kinds.items(), facts.symbols, strict=True):
         if cells.any() or kind != "solid":
             written = f", written {' '.join(map(quote, symbols))}" if symbols else ""
-            yield kind, f"{np.count_nonzero(cells)} cells{written}"
+            yield kind, count_text(int(np.count_nonzero(cells)), "cell") + written
     for kind, values, cells in (
         ("hardness", grid.hardness, kinds["walls"]),
         ("costs", grid.costs, ~solid),

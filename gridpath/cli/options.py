@@ -51,11 +51,16 @@ class Setup:
     unknown: str | None
     layer: str | None
     frame: str | None
+    moves: str | None
+    corners: str | None
+    costs: str | None
 
     @property
     def reading(self) -> dict[str, Any]:
         """The keywords of `load`."""
-        return vars(self) | {end: list(map(_end, getattr(self, end))) for end in ("start", "goal")}
+        ends = {end: list(map(_end, getattr(self, end))) for end in ("start", "goal")}
+        others = ("moves", "corners", "costs")
+        return {name: value for name, value in vars(self).items() if name not in others} | ends
 
     def load(self, name: str | None) -> Grid:
         """Read the file called `name`, or stdin, and pass on the reader's notes."""
@@ -69,12 +74,27 @@ class Setup:
             grid = formats.load(name, **self.reading)
         for note in grid.notes:
             say(note)
+        if self.costs is not None:
+            from gridpath.formats.costs import with_costs
+
+            return with_costs(grid, self.load_costs())
         return grid
+
+    def load_costs(self) -> Any:
+        """The array in the file of costs, or None."""
+        if self.costs is None:
+            return None
+        from gridpath.formats.costs import load_costs
+
+        costs, notes = load_costs(self.costs)
+        for note in notes:
+            say(f"{self.costs}: {note}")
+        return costs
 
     @property
     def query(self) -> dict[str, Any]:
         """The keywords that every query takes."""
-        return {}
+        return {"moves": self.moves, "corners": self.corners}
 
 
 def _end(text: str) -> str | tuple[int, ...]:
@@ -116,13 +136,18 @@ solver_option = click.option(
     "--solver",
     default="auto",
     metavar="NAME",
-    help="auto (the default), layered, bfs, zero-one or sweep. All give the same answer.",
+    help="auto (the default), layered, bfs, zero-one, sweep or dijkstra.",
 )
 setup_options = bundle(
     "setup",
     Setup,
     _several("--start", "R,C", "A position from 0, or a symbol.  [default: the marked, or 0,0]"),
     _several("--goal", "R,C", "Likewise.  [default: the marked, or the last corner]"),
+    _choice("--moves", "4 8 octile 6 26", "6 and 26 are for 3-D maps.  [default: 4, or 6]"),
+    _choice("--corners", "any one-free both-free", "What a diagonal needs of the cells beside it."),
+    click.option(
+        "--costs", type=click.Path(), metavar="FILE", help="The cost of entering each cell."
+    ),
     click.option("--format", metavar="NAME", help=f"Skip detection: {_FORMATS}."),
     click.option("--invert", is_flag=True, help="Swap walls and open cells."),
     _several("--wall", "SYMBOL", "A symbol, number or tile id that is a wall; all else is open."),

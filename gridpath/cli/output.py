@@ -2,11 +2,12 @@
 
 from __future__ import annotations
 
+import os
 import sys
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
-from gridpath.errors import printable
+from gridpath.errors import GridError, printable
 
 if TYPE_CHECKING:
     from gridpath.result import Result
@@ -17,6 +18,27 @@ _ROWS_AT_ONCE = 1 << 14
 def say(message: str) -> None:
     if sys.stderr is not None:
         print(f"gridpath: {printable(message)}", file=sys.stderr, flush=True)
+
+
+def number_text(number: float) -> str:
+    """Every digit of a cost, but no `.0` on a whole one."""
+    return str(number).removesuffix(".0")
+
+
+def count_text(count: int, noun: str) -> str:
+    return f"{count} {noun}{'s' * (count != 1)}"
+
+
+def check_target(target: str, *inputs: str | None) -> None:
+    """Refuse to write over a file that the command reads."""
+    for name in inputs:
+        if (
+            name
+            and os.path.exists(name)
+            and os.path.exists(target)
+            and os.path.samefile(name, target)
+        ):
+            raise GridError(f"{target} is also read by this command; write to another file")
 
 
 def position_text(position: tuple[int, ...]) -> str:
@@ -38,7 +60,7 @@ class Report:
         if self.json:
             _write_json(result)
             return
-        print(answer)
+        print(number_text(answer))
         if self.path:
             row = ",".join(["%d"] * result.path.shape[1]) + "\n"
             for first in range(0, len(result.path), _ROWS_AT_ONCE):

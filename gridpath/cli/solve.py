@@ -17,7 +17,8 @@ def command(
 ) -> None:
     """Print the length of the shortest path, or -1.
 
-    The length counts cells, both ends included. MAP is a file, or - for stdin.
+    The length counts cells, both ends included. With costs or octile moves, the cost is printed
+    instead. MAP is a file, or - for stdin.
 
     \b
     Examples:
@@ -26,10 +27,11 @@ def command(
     """
     grid = setup.load(name)
     k = options.budget(grid, k)
-    if report.needs_path:
+    is_unit = grid.costs is None and setup.moves != "octile"
+    if report.needs_path or not is_unit:
         result = gridpath.solve(grid, k, solver=solver, **setup.query)
         length = result.length
-        report.write(result.steps if steps else length, result)
+        report.write(result.steps if steps else length if is_unit else result.cost, result)
     else:
         length = gridpath.shortest_length(grid, k, solver=solver, **setup.query)
         print(length - (steps and length > 0))

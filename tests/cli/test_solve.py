@@ -114,7 +114,7 @@ def test_info(command, save):
         "size     2x3 (rows x columns)",
         "walls    2 cells, written '#' '%'",
         "open     3 cells, written '.' 'E' 'S'",
-        "solid    1 cells, written '~'",
+        "solid    1 cell, written '~'",
         "start    0,0",
         "goal     1,2",
         "k        1 (implied by the header 'N M')",

@@ -1,0 +1,37 @@
+import click
+
+import gridpath
+from gridpath.cli import hints, options
+from gridpath.cli.output import number_text
+
+
+@click.command("tradeoff")
+@options.map_argument
+@click.option("-k", "--k", type=int, metavar="K", help="Stop here.  [default: when no wall helps]")
+@options.solver_option
+@click.option("--json", "as_json", is_flag=True, help='Print a list of {"walls", "length"}.')
+@options.setup_options
+def command(
+    name: str | None, k: int | None, solver: str, as_json: bool, setup: options.Setup
+) -> None:
+    """Show what each extra wall buys.
+
+    Lists every budget that shortens the path. With costs or octile moves, the second column is
+    the cost. The file's own K is ignored.
+
+    \b
+    Example:
+      gridpath tradeoff map.txt --k 10
+    """
+    grid = setup.load(name)
+    points = gridpath.tradeoff(grid, k, solver=solver, **setup.query)
+    if as_json:
+        import json
+
+        print(json.dumps([{"walls": walls, "length": length} for walls, length in points]))
+    else:
+        print("walls length")
+        for walls, length in points:
+            print(f"{walls:<5} {number_text(length)}")
+    if not points:
+        hints.offer(grid, setup)

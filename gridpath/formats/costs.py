@@ -1,0 +1,26 @@
+"""Costs that are kept in a file of their own, beside the map."""
+
+import os
+from typing import Any
+
+from numpy.typing import ArrayLike, NDArray
+
+from gridpath.errors import GridError
+from gridpath.formats import load
+from gridpath.grid import Grid
+
+
+def load_costs(path: str | os.PathLike[str]) -> tuple[NDArray[Any], tuple[str, ...]]:
+    """Return the file's numbers, and the reader's notes."""
+    grid = load(path, values="cost")
+    if grid.costs is None or grid.walls.any():
+        raise GridError(f"{os.fsdecode(path)}: a file of costs holds only numbers")
+    return grid.costs, grid.notes
+
+
+def with_costs(grid: Grid, costs: ArrayLike) -> Grid:
+    if grid.costs is not None:
+        raise GridError("--costs and --values cost each give the costs; give one")
+    costed = Grid(grid.walls, grid.hardness, grid.solid, costs)
+    costed._facts = grid._facts
+    return costed

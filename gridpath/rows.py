@@ -1,0 +1,59 @@
+"""The table of results that `batch` and `scen` write, as CSV or JSON Lines. Users keep these."""
+
+import json
+from collections.abc import Iterable, Sequence
+from typing import Any
+
+from gridpath.errors import printable
+from gridpath.result import Result
+
+COLUMNS = ("map", "k", "found", "length", "steps", "cost", "walls", "seconds", "error")
+_MEASURES = ("k", "found", "length", "steps", "cost", "walls")
+_FORMULA = ("=", "+", "-", "@", "\t", "\r")
+
+Row = dict[str, Any]
+
+
+def answer(name: str, result: Result, seconds: float) -> Row:
+    measures = {measure: getattr(result, measure) for measure in _MEASURES}
+    return {"map": name, **measures, "seconds": round(seconds, 6), "error": None}
+
+
+def failure(name: str, k: int | None, error: str) -> Row:
+    return dict.fromkeys(COLUMNS) | {"map": name, "k": k, "error": printable(error)}
+
+
+class Table:
+    """Spells rows as bytes. On a terminal, control characters are escaped too."""
+
+    def __init__(self, columns: Sequence[str], is_json: bool, is_terminal: bool = False) -> None:
+        self.columns, self.is_json, self._is_terminal = columns, is_json, is_terminal
+        self.header = b"" if is_json else f"{','.join(columns)}\n".encode()
+
+    def encode(self, rows: Iterable[Row]) -> bytes:
+        return "".join(map(self._line, rows)).encode()
+
+    def _line(self, row: Row) -> str:
+        row = row | {"map": _as_unicode(row["map"])}
+        if self.is_json:
+            return json.dumps({column: row.get(column) for column in self.columns}) + "\n"
+        return ",".join([self._cell(row.get(column)) for column in self.columns]) + "\n"
+
+    def _cell(self, value: Any) -> str:
+        if value is None or isinstance(value, bool):
+            return {None: "", True: "true", False: "false"}[value]
+        if not isinstance(value, str | list):
+            return str(value)
+        text = json.dumps(value, separators=(",", ":")) if isinstance(value, list) else value
+        if text.startswith(_FORMULA):  # or a spreadsheet would run it
+            text = "'" + text
+        if self._is_terminal:
+            text = printable(text)
+        # Also quoted where some locale's spreadsheet would split it, which `csv` cannot be told.
+        needs_quotes = any(mark in text for mark in ',;\t"\r\n')
+        return '"' + text.replace('"', '""') + '"' if needs_quotes else text
+
+
+def _as_unicode(name: str) -> str:
+    r"""A file's name, with each byte that is not UTF-8 written as \xNN."""
+    return name.encode(errors="surrogateescape").decode(errors="backslashreplace")
