@@ -7,6 +7,7 @@ from importlib import import_module
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
+    from gridpath.batching import batch
     from gridpath.errors import GridError
     from gridpath.field import Field, distance_field
     from gridpath.formats import load, parse
@@ -21,6 +22,7 @@ __all__ = [
     "Grid",
     "GridError",
     "Result",
+    "batch",
     "distance_field",
     "load",
     "min_walls",
@@ -33,6 +35,7 @@ __all__ = [
 
 # Each name is imported on first use, so that `gridpath --help` does not wait for NumPy.
 _HOMES = {
+    "batching": ("batch",),
     "errors": ("GridError",),
     "field": ("Field", "distance_field"),
     "formats": ("load", "parse"),

@@ -1,7 +1,8 @@
 """The table of results that `batch` and `scen` write, as CSV or JSON Lines. Users keep these."""
 
+import csv
 import json
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from typing import Any
 
 from gridpath.errors import printable
@@ -52,6 +53,22 @@ class Table:
         # Also quoted where some locale's spreadsheet would split it, which `csv` cannot be told.
         needs_quotes = any(mark in text for mark in ',;\t"\r\n')
         return '"' + text.replace('"', '""') + '"' if needs_quotes else text
+
+
+def read_rows(path: str, is_json: bool) -> Iterator[Row]:
+    """Read back a table that has the usual columns."""
+    with open(path, encoding="utf-8", newline="") as file:
+        if is_json:
+            yield from map(json.loads, file)
+            return
+        for record in csv.DictReader(file):
+            yield {column: _value(column, text) for column, text in record.items()}
+
+
+def _value(column: str, text: str) -> Any:
+    if column not in ("map", "error"):
+        return json.loads(text.replace("inf", "Infinity") or "null")
+    return text[1:] if text[:1] == "'" and text[1:].startswith(_FORMULA) else text or None
 
 
 def _as_unicode(name: str) -> str:

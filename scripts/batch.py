@@ -4,33 +4,35 @@
 import argparse
 import csv
 import sys
-from pathlib import Path
 
 import gridpath
 
+COLUMNS = ["map", "k", "length", "walls", "error"]
 
-def as_text(text: str) -> str:
-    """Stop a spreadsheet from running a name such as `=cmd()`."""
-    text = text.encode(errors="backslashreplace").decode()
-    return "'" + text if text.startswith(("=", "+", "-", "@", "\t", "\r")) else text
+
+def as_text(value: object) -> object:
+    """Stop a spreadsheet from running a name such as `=cmd()`, or a terminal acting on one."""
+    if not isinstance(value, str):
+        return value
+    text = "".join(c if c.isprintable() else ascii(c)[1:-1] for c in value)
+    return "'" + text if text.startswith(("=", "+", "-", "@")) else text
 
 
 def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("folder", type=Path)
+    parser.add_argument("folder")
     parser.add_argument("--k", type=int, help="walls that may be broken (default: each file's)")
     arguments = parser.parse_args()
-    if not arguments.folder.is_dir():
-        parser.error(f"{arguments.folder} is not a folder")
+    try:
+        rows = gridpath.batch(arguments.folder, arguments.k)
+    except gridpath.GridError as error:
+        parser.exit(2, f"{as_text(str(error))}\n")
 
-    table, status = csv.writer(sys.stdout), 0
-    table.writerow(["map", "k", "length", "walls", "error"])
-    for path in sorted(arguments.folder.glob("*.txt")):
-        try:
-            result = gridpath.solve(gridpath.load(path), arguments.k)
-            table.writerow([as_text(str(path)), result.k, result.length, result.walls, ""])
-        except (gridpath.GridError, OSError) as error:
-            table.writerow([as_text(str(path)), "", "", "", as_text(str(error))])
+    table, status = csv.writer(sys.stdout, lineterminator="\n"), 0
+    table.writerow(COLUMNS)
+    for row in rows:
+        table.writerow([as_text(row[column]) for column in COLUMNS])
+        if row["error"]:
             status = 1
     return status
 

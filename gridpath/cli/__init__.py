@@ -11,7 +11,7 @@ import gridpath
 from gridpath.cli.output import say
 from gridpath.errors import GridError, explain
 
-COMMANDS = ("solve", "min-walls", "tradeoff", "field", "scen", "info", "generate", "cache")
+COMMANDS = ("solve", "min-walls", "tradeoff", "field", "batch", "scen", "info", "generate", "cache")
 
 
 class _Commands(click.Group):

@@ -67,9 +67,7 @@ def command(scenario: str, map_name: str | None, k: int, solver: str, setup: opt
             mismatches.append(query.line)
     sys.stdout.flush()
     first = f", the first on line {mismatches[0]}" if mismatches else ""
-    say(
-        f"{len(queries) - len(mismatches)} of {count_text(len(queries), 'length')} match; {len(mismatches)} do not{first}"
-    )
+    say(f"checked {count_text(len(queries), 'length')}: {len(mismatches)} differ{first}")
     return 1 if mismatches else 0
 
 

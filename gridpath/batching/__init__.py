@@ -1,0 +1,68 @@
+"""Solve many map files: `finding` lists them, `workers` solve them and `output` keeps the rows."""
+
+import os
+from collections.abc import Iterable, Iterator
+from concurrent.futures import Executor
+from typing import Any, Unpack
+
+from numpy.typing import ArrayLike
+
+from gridpath.batching.run import Run, make_task
+from gridpath.errors import GridError, quote
+from gridpath.formats.costs import load_costs
+from gridpath.formats.options import Reading
+from gridpath.many import job_count
+from gridpath.queries import MoveSet
+from gridpath.rows import read_rows
+
+Path = str | os.PathLike[str]
+
+
+def batch(
+    paths: Path | Iterable[Path],
+    k: int | Iterable[int] | None = None,
+    *,
+    out: Path | None = None,
+    resume: bool = False,
+    force: bool = False,
+    jobs: int | None = None,
+    executor: Executor | None = None,
+    solver: str = "auto",
+    moves: MoveSet = None,
+    corners: str | None = None,
+    costs: Path | ArrayLike | None = None,
+    **reading: Unpack[Reading],
+) -> Iterator[dict[str, Any]]:
+    """Solve the maps in some files, folders and globs. Return a row for each map and each `k`.
+
+    A bad map gives a row with its `error`. Without `out`, maps are solved as the rows are taken.
+    With it, all are solved and written before this returns, and the rows are read from that file.
+
+    Maps are solved in this process, on `jobs` new ones, or on `executor`, which is then given
+    enough work for `jobs` workers: by default, as many as this machine has cores.
+    """
+    several = isinstance(paths, Iterable) and not isinstance(paths, str | bytes)
+    names = list(map(_name, paths if several else [paths]))  # type: ignore[arg-type]
+    jobs = 1 if jobs is None and executor is None else job_count(jobs)
+    if isinstance(costs, str | os.PathLike):
+        costs = load_costs(costs)[0]
+    query = {"solver": solver, "moves": moves, "corners": corners}
+    task = make_task(k, reading, query, costs, with_path=False)
+    if out is None:
+        if resume:
+            raise GridError("there is nothing to resume without out")
+        outcomes = Run(task, names, None).outcomes(jobs, executor)
+        return (row for outcome in outcomes for row in outcome.rows)
+
+    target = _name(out)
+    run, is_json = Run(task, names, target), target.lower().endswith(".jsonl")
+    with run.writing(is_json, resume, force):
+        for _ in run.outcomes(jobs, executor):
+            pass
+    return read_rows(target, is_json)
+
+
+def _name(path: object) -> str:
+    if not isinstance(path, str | bytes | os.PathLike) or "\0" in os.fsdecode(path):
+        raise GridError(f"{quote(path)} is not a path")
+    return os.fsdecode(path)

@@ -1,0 +1,85 @@
+"""The small file beside an output that lets a run resume. Users keep these with their results.
+
+It is JSON Lines. The first line has the format's version and the run's options. Each further line
+vouches for one map's rows: [name, fingerprint of the map, digest of the rows, whether it failed].
+Rows are found by their digest, so the two files need never change in one step.
+"""
+
+import contextlib
+import hashlib
+import json
+import os
+from typing import Any, NamedTuple
+
+from gridpath.errors import GridError, quote
+
+SUFFIX = ".resume"
+VERSION = 1
+
+
+class Entry(NamedTuple):
+    name: str
+    fingerprint: str
+    digest: str
+    failed: bool
+
+
+def digest_of(rows: bytes) -> str:
+    return hashlib.sha256(rows).hexdigest()[:20]
+
+
+class Journal:
+    def __init__(self, out: str) -> None:
+        """Opening it also locks the output against a second run."""
+        self._out = out
+        self._file = open(out + SUFFIX, "a+b")  # noqa: SIM115
+        if hasattr(os, "lockf"):
+            try:
+                self._file.seek(0)
+                os.lockf(self._file.fileno(), os.F_TLOCK, 0)
+            except (BlockingIOError, PermissionError):
+                self._file.close()
+                raise GridError(f"{out} is being written by another run") from None
+            except OSError:
+                pass  # a file system without locks
+
+    def begin(self, options: dict[str, Any]) -> None:
+        self._file.truncate(0)
+        self._write({"version": VERSION, "options": options})
+        os.fsync(self._file.fileno())
+
+    def read(self, options: dict[str, Any]) -> dict[str, Entry]:
+        """Return the entries by digest, if they were made with these options."""
+        self._file.seek(0)
+        try:
+            head = json.loads(self._file.readline())
+            version, theirs = head["version"], dict(head["options"])
+        except (ValueError, TypeError, KeyError):
+            raise GridError(f"{self._out}{SUFFIX} is damaged; --force starts again") from None
+        if version != VERSION:
+            raise GridError(f"{self._out} was written by a later gridpath")
+        ours = json.loads(json.dumps(options))
+        for name in sorted(ours.keys() | theirs.keys()):
+            if ours.get(name) != theirs.get(name):
+                raise GridError(
+                    f"{self._out} was made with other options: "
+                    f"{name} was {quote(theirs.get(name))} and is now {quote(ours.get(name))}; "
+                    "--force starts again"
+                )
+        entries = {}
+        for line in self._file:
+            with contextlib.suppress(ValueError, TypeError):  # half written
+                entry = Entry(*json.loads(line))
+                entries[entry.digest] = entry
+        self._file.write(b"\n")  # in case the last line was cut short
+        return entries
+
+    def add(self, entry: Entry) -> None:
+        self._write(entry)
+
+    def _write(self, value: object) -> None:
+        self._file.write(json.dumps(value).encode() + b"\n")
+        self._file.flush()
+
+    def close(self) -> None:
+        self._file.close()

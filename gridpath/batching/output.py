@@ -1,0 +1,140 @@
+"""The results file: written as the run goes, so that it can resume after a kill at any moment."""
+
+import itertools
+import os
+import shutil
+from collections.abc import Iterator, Sequence
+from typing import Any, BinaryIO
+
+from gridpath.batching.journal import Entry, Journal, digest_of
+from gridpath.batching.work import Outcome, fingerprint, gather
+from gridpath.errors import GridError
+from gridpath.rows import Table
+
+Span = tuple[int, int]  # where one map's rows begin in the file, and their bytes
+
+
+class Output:
+    """New rows are always appended. If that leaves them out of order, `finish` sorts the file."""
+
+    def __init__(self, path: str, table: Table, names: Sequence[str], rows_per_map: int) -> None:
+        self._path, self._table, self._names, self._rows_per_map = path, table, names, rows_per_map
+        self._journal = Journal(path)
+        self._file: BinaryIO | None = None
+        self._needs_sorting = False
+        self.kept: dict[str, Span] = {}
+        self.kept_failures = self.dropped = 0
+
+    def begin(self, options: dict[str, Any]) -> None:
+        # In this order, or old rows could be left beside a journal that cannot name them.
+        self._open(0)
+        self._journal.begin(options)
+        self._append(self._table.header)
+
+    def resume(self, options: dict[str, Any]) -> None:
+        """Keep the rows that are whole and whose map is unchanged."""
+        entries, wanted = self._journal.read(options), set(self._names)
+        with open(self._path, "rb") as file:
+            header = file.read(len(self._table.header))
+            if not self._table.header.startswith(header.rstrip(b"\0")):
+                raise GridError(
+                    f"{self._path} was changed since gridpath wrote it; --force starts again"
+                )
+            strays = []
+            for offset, rows in self._groups(file):
+                entry = entries.get(digest_of(rows))
+                if entry is None or entry.name in self.kept:
+                    continue
+                if entry.name not in wanted:
+                    strays.append(entry.name)
+                elif entry.fingerprint == fingerprint(gather(entry.name)):
+                    self.kept[entry.name] = offset, len(rows)
+                    self.kept_failures += entry.failed
+        self._check_strays(strays)
+
+        end = len(header) + sum(size for _, size in self.kept.values())
+        if header != self._table.header or any(
+            offset + size > end for offset, size in self.kept.values()
+        ):
+            self._rewrite(list(self.kept))
+        else:
+            self._open(end)
+        self._needs_sorting = list(self.kept) != self._names[: len(self.kept)]
+
+    def _check_strays(self, names: list[str]) -> None:
+        """Rows of deleted maps go. Any others are results that the user may still want."""
+        stray = next(filter(os.path.exists, names), None) or (
+            names[0] if names and not self.kept else None
+        )
+        if stray:
+            raise GridError(
+                f"{self._path} has rows for {stray}, which is not among these maps; "
+                "--force starts again"
+            )
+        self.dropped = len(names)
+
+    def _groups(self, file: BinaryIO) -> Iterator[tuple[int, bytes]]:
+        offset, records = file.tell(), self._records(file)
+        while rows := b"".join(itertools.islice(records, self._rows_per_map)):
+            yield offset, rows
+            offset += len(rows)
+
+    def _records(self, file: BinaryIO) -> Iterator[bytes]:
+        lines, quotes = [], 0
+        for line in file:
+            lines.append(line)
+            quotes += line.count(b'"')
+            if self._table.is_json or not quotes % 2:  # else the line ends inside a quoted name
+                yield b"".join(lines)
+                lines = []
+
+    def write(self, outcome: Outcome) -> None:
+        rows = self._table.encode(outcome.rows)
+        self._journal.add(Entry(outcome.name, outcome.fingerprint, digest_of(rows), outcome.failed))
+        if self._needs_sorting and self._file:
+            self.kept[outcome.name] = self._file.tell(), len(rows)
+        self._append(rows)
+
+    def finish(self) -> None:
+        if self._needs_sorting:
+            self._rewrite(self._names)
+        assert self._file is not None
+        os.fsync(self._file.fileno())  # some file systems report a full disk only now
+
+    def close(self) -> None:
+        try:
+            if self._file:
+                self._file.close()
+        finally:
+            self._journal.close()
+
+    def _open(self, keep: int) -> None:
+        if self._file:
+            self._file.close()
+        self._file = open(self._path, "ab")  # noqa: SIM115
+        self._file.truncate(keep)
+        self._file.seek(keep)
+
+    def _append(self, data: bytes) -> None:
+        assert self._file is not None
+        self._file.write(data)
+        self._file.flush()
+
+    def _rewrite(self, names: Sequence[str]) -> None:
+        """Replace the file, in one step, by one with just these maps' rows."""
+        path = os.path.realpath(self._path)
+        draft = os.path.join(os.path.dirname(path), f".{os.path.basename(path)}.draft")
+        with open(path, "rb") as old, open(draft, "wb") as new:
+            new.write(self._table.header)
+            for name in names:
+                offset, size = self.kept[name]
+                old.seek(offset)
+                self.kept[name] = new.tell(), size
+                new.write(old.read(size))
+            new.flush()
+            os.fsync(new.fileno())
+        if self._file:
+            self._file.close()
+        shutil.copymode(path, draft)
+        os.replace(draft, path)
+        self._open(os.path.getsize(path))

@@ -1,0 +1,123 @@
+"""One batch, from checking its options to the last row. The function and the command share it."""
+
+import contextlib
+import hashlib
+import itertools
+import os
+from collections.abc import Generator, Iterable, Iterator, Sequence
+from concurrent.futures import Executor
+from typing import Any
+
+from gridpath import arrays, formats, moves, rows
+from gridpath.batching import workers
+from gridpath.batching.finding import find_maps
+from gridpath.batching.journal import SUFFIX
+from gridpath.batching.output import Output
+from gridpath.batching.work import Outcome, Task
+from gridpath.errors import GridError, quote
+from gridpath.formats.options import Reading, check
+from gridpath.positions import whole_number
+from gridpath.solvers import SOLVERS
+
+MOST_BUDGETS = 100_000
+
+
+def make_task(k: Any, reading: Reading, query: dict[str, Any], costs: Any, with_path: bool) -> Task:
+    """Refuse now whatever would fail on every map."""
+    given = k if isinstance(k, Iterable) and not isinstance(k, str) else [k]
+    budgets = (
+        [whole_number(each, "k") for each in itertools.islice(given, MOST_BUDGETS + 1)]
+        if k is not None
+        else []
+    )
+    if k is not None and not (0 < len(budgets) <= MOST_BUDGETS and min(budgets) >= 0):
+        raise GridError(f"k must be 1 to {MOST_BUDGETS} whole numbers, each 0 or more")
+    options = check(reading)
+    for name, value, known in (
+        ("solver", query["solver"], ["auto", *SOLVERS]),
+        ("format", options.format or "contest", list(formats.FORMATS)),
+    ):
+        if value not in known:
+            raise GridError(f"there is no {name} {quote(value)}; choose {', '.join(known)}")
+    try:
+        moves.choose(query["moves"], query["corners"], (1, 1, 1))
+    except GridError:
+        moves.choose(query["moves"], query["corners"], (1, 1))
+    costs = None if costs is None else arrays.costs(arrays.numbers(costs, "costs"))
+    return Task(tuple(dict.fromkeys(budgets)) or (None,), options, query, costs, with_path)
+
+
+class Run:
+    """Finds the maps at once. As a context it holds the output, if there is one."""
+
+    def __init__(
+        self,
+        task: Task,
+        paths: Sequence[str],
+        out: str | None,
+        ignore: Sequence[os.stat_result] = (),
+    ) -> None:
+        self.task, self._out = task, out
+        self.columns = (*rows.COLUMNS, "path") if task.with_path else rows.COLUMNS
+        existing = [os.stat(out)] if out and os.path.exists(out) else []
+        if out and existing and out in paths and len(paths) == 1:
+            raise GridError(f"{out} is both the map and the output")
+        self.names, self.passed_over = find_maps(paths, [*ignore, *existing])
+        self.resumed = self.failures = self.dropped = 0
+        self._output: Output | None = None
+
+    @contextlib.contextmanager
+    def writing(self, is_json: bool, resume: bool, force: bool) -> Iterator[None]:
+        out = self._out
+        assert out is not None
+        has_rows = os.path.exists(out) and os.path.getsize(out) > 0
+        if resume and force:
+            raise GridError("--resume keeps the output and --force replaces it; give one")
+        if os.path.exists(out) and not os.path.isfile(out):
+            raise GridError(f"{out} is not an ordinary file")
+        if os.path.exists(out) and not (resume or force):
+            raise GridError(f"{out} exists; give --resume to finish it, or --force to replace it")
+        if resume and has_rows and not os.path.exists(out + SUFFIX):
+            raise GridError(f"{out} cannot be resumed without {out}{SUFFIX}; --force starts again")
+        try:
+            table = rows.Table(self.columns, is_json)
+            with contextlib.closing(
+                Output(out, table, self.names, len(self.task.budgets))
+            ) as output:
+                (output.resume if resume and has_rows else output.begin)(self._options(is_json))
+                self._output, self.resumed, self.dropped = output, len(output.kept), output.dropped
+                self.failures = output.kept_failures
+                yield
+                output.finish()
+        except OSError as error:
+            error.filename = error.filename or out
+            raise
+
+    def outcomes(self, jobs: int, executor: Executor | None) -> Generator[Outcome, None, None]:
+        """Solve the maps that are still to do, and write each before it is yielded."""
+        kept = self._output.kept if self._output else {}
+        waiting = [name for name in self.names if name not in kept]
+        with contextlib.closing(workers.in_order(self.task, waiting, jobs, executor)) as outcomes:
+            for outcome in outcomes:
+                if self._output:
+                    self._output.write(outcome)
+                self.failures += outcome.failed
+                yield outcome
+
+    def _options(self, is_json: bool) -> dict[str, Any]:
+        """All that shapes the rows. Defaults are left out, so that new options break no journal."""
+        task, reading = self.task, self.task.reading
+        options = {"k": task.budgets, "json": is_json, "path": task.with_path}
+        options |= {name: _plain(value) for name, value in task.query.items() if value is not None}
+        options |= {
+            n: _plain(v) for n, v in reading._asdict().items() if v != reading._field_defaults[n]
+        }
+        if task.costs is not None:
+            options["costs"] = [*task.costs.shape, hashlib.sha256(task.costs).hexdigest()[:20]]
+        return {name: value for name, value in options.items() if value not in (False, "auto")}
+
+
+def _plain(value: Any) -> Any:
+    """As nested lists of text, so that 8 and "8" are one option."""
+    is_list = isinstance(value, Iterable) and not isinstance(value, str)
+    return list(map(_plain, value)) if is_list else str(value)

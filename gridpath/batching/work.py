@@ -1,0 +1,114 @@
+"""Solve a few maps. This is all that runs on a worker, which may have no shared disk."""
+
+import errno
+import hashlib
+import os
+import time
+from typing import Any, NamedTuple
+
+from gridpath import formats, rows
+from gridpath.errors import GridError, explain
+from gridpath.formats import detect
+from gridpath.formats.costs import with_costs
+from gridpath.formats.options import Options
+from gridpath.formats.source import Source, read_file
+from gridpath.queries import solve
+
+Files = dict[str, bytes | OSError]  # a map's own, then those it names
+
+
+class Task(NamedTuple):
+    """What is the same for every map."""
+
+    budgets: tuple[int | None, ...]
+    reading: Options
+    query: dict[str, Any]
+    costs: Any
+    with_path: bool
+
+
+class Outcome(NamedTuple):
+    name: str
+    fingerprint: str
+    rows: list[rows.Row]
+    has_notes: bool = False
+
+    @property
+    def failed(self) -> bool:
+        return any(row["error"] for row in self.rows)
+
+
+def gather(name: str) -> Files:
+    """Read a map and the files that it names."""
+    files: Files = {name: _read(name)}
+    return files | {other: _read(other) for other in named_files(name, files[name])}
+
+
+def _read(name: str) -> bytes | OSError:
+    try:
+        return read_file(name)
+    except MemoryError:
+        return OSError(errno.ENOMEM, os.strerror(errno.ENOMEM))
+    except OSError as error:
+        return OSError(error.errno, error.strerror)
+
+
+def named_files(name: str, content: bytes | OSError | None = None) -> list[str]:
+    content = _read(name) if content is None else content
+    if not isinstance(content, bytes) or content[:1].isdigit():  # most maps are settled at once
+        return []
+    try:
+        source = Source(content, name)
+        for kind, matches in (("tiled", detect.tiled), ("ros", detect.ros)):
+            if matches(source, Options()):
+                named: list[str] = formats.reader(kind).named_files(source)
+                return named
+    except GridError:
+        pass  # it is not text
+    return []
+
+
+def fingerprint(files: Files) -> str:
+    digest = hashlib.sha256()
+    for content in files.values():
+        data = content if isinstance(content, bytes) else b"error %d" % (content.errno or 0)
+        digest.update(b"%d:" % len(data))
+        digest.update(data)
+    return digest.hexdigest()[:20]
+
+
+def solve_maps(task: Task, maps: list[tuple[str, Files | None]]) -> list[Outcome]:
+    """Where a map comes without its files, they are read here."""
+    return [_solve_map(task, name, files or gather(name)) for name, files in maps]
+
+
+def failed(task: Task, name: str, files: Files, error: str) -> Outcome:
+    return Outcome(name, fingerprint(files), [rows.failure(name, k, error) for k in task.budgets])
+
+
+def _solve_map(task: Task, name: str, files: Files) -> Outcome:
+    def fetch(path: str) -> bytes:
+        content = files.get(path, OSError(errno.ENOENT, os.strerror(errno.ENOENT)))
+        if isinstance(content, OSError):
+            raise content
+        return content
+
+    try:
+        grid = formats.read(fetch(name), name, task.reading, fetch)
+        if task.costs is not None:
+            grid = with_costs(grid, task.costs)
+    except (GridError, OSError, MemoryError) as error:
+        return failed(task, name, files, explain(error).removeprefix(f"{name}: "))
+
+    answers = []
+    for k in task.budgets:
+        try:
+            began = time.perf_counter()
+            result = solve(grid, k, **task.query)
+            answers.append(rows.answer(name, result, time.perf_counter() - began))
+            if task.with_path:
+                answers[-1]["path"] = result.path.tolist()
+        except (GridError, MemoryError) as error:
+            answers.append(rows.failure(name, k, explain(error)))
+    relies_on_header = grid._facts.k_is_implied and None in task.budgets
+    return Outcome(name, fingerprint(files), answers, bool(grid.notes) or relies_on_header)

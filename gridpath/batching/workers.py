@@ -1,0 +1,139 @@
+"""Hand maps out to an executor, a few at a time, and take their outcomes back in order."""
+
+import contextlib
+import multiprocessing
+import os
+import signal
+import sys
+import threading
+from collections import deque
+from collections.abc import Generator, Iterator, Sequence
+from concurrent.futures import BrokenExecutor, Executor, Future, ProcessPoolExecutor
+from multiprocessing.connection import Connection, wait
+from typing import Any
+
+from gridpath.batching.work import Outcome, Task, failed, gather, solve_maps
+from gridpath.errors import GridError
+
+# Small maps travel together, or sending them would cost more than solving them.
+CHUNK_MAPS, CHUNK_BYTES = 64, 1 << 18
+CHUNKS_PER_JOB = 8  # under way at once: enough to hide a slow one, and memory stays flat
+
+
+def in_order(
+    task: Task, names: Sequence[str], jobs: int, executor: Executor | None
+) -> Generator[Outcome, None, None]:
+    if executor is None and min(jobs, len(names)) <= 1:
+        for name in names:
+            yield from solve_maps(task, [(name, None)])
+        return
+    crew = _Borrowed(task, executor) if executor else _Processes(task, min(jobs, len(names)))
+    under_way: deque[tuple[list[str], Future[list[Outcome]]]] = deque()
+    try:
+        for chunk in _chunks(names, min(CHUNK_MAPS, 1 + len(names) // (CHUNKS_PER_JOB * jobs))):
+            under_way.append((chunk, crew.submit(chunk)))
+            while len(under_way) >= CHUNKS_PER_JOB * jobs or (under_way and under_way[0][1].done()):
+                yield from crew.collect(*under_way.popleft())
+        while under_way:
+            yield from crew.collect(*under_way.popleft())
+    finally:
+        crew.dismiss([future for _, future in under_way])
+
+
+def _chunks(names: Sequence[str], most: int) -> Iterator[list[str]]:
+    chunk: list[str] = []
+    size = 0
+    for name in names:
+        chunk.append(name)
+        with contextlib.suppress(OSError):
+            size += os.path.getsize(name)
+        if len(chunk) >= most or size >= CHUNK_BYTES:
+            yield chunk
+            chunk, size = [], 0
+    if chunk:
+        yield chunk
+
+
+class _Borrowed:
+    """The caller's executor. Its workers may be on other machines, so they are sent the files."""
+
+    def __init__(self, task: Task, executor: Executor) -> None:
+        self._task, self._executor = task, executor
+
+    def submit(self, chunk: list[str]) -> "Future[list[Outcome]]":
+        return self._executor.submit(
+            solve_maps, self._task, [(name, gather(name)) for name in chunk]
+        )
+
+    def collect(
+        self, chunk: list[str], future: "Future[list[Outcome]]", is_retry: bool = False
+    ) -> list[Outcome]:
+        try:
+            return future.result()
+        except Exception as error:
+            if not self._is_a_death(error):
+                raise GridError(
+                    f"a worker failed on {chunk[0]}: {type(error).__name__}: {error}"
+                ) from error
+        if is_retry:
+            return [
+                failed(
+                    self._task,
+                    chunk[0],
+                    gather(chunk[0]),
+                    "the worker died, perhaps for lack of memory",
+                )
+            ]
+        # Each again by itself, to find the one that kills its worker.
+        return [self.collect([name], self.submit([name]), is_retry=True)[0] for name in chunk]
+
+    def _is_a_death(self, error: Exception) -> bool:
+        return type(error).__name__ == "KilledWorker"  # Dask's, after its own retries
+
+    def dismiss(self, futures: "list[Future[list[Outcome]]]") -> None:
+        for future in futures:
+            future.cancel()
+
+
+class _Processes(_Borrowed):
+    """A pool of our own on this machine. It is replaced if a worker dies."""
+
+    def __init__(self, task: Task, jobs: int) -> None:
+        self._jobs = jobs
+        self._dismissed, self._dismiss = multiprocessing.Pipe(duplex=False)
+        super().__init__(task, self._new_pool())
+
+    def _new_pool(self) -> Executor:
+        # A forked worker starts at once, but forking is only safe with no other thread.
+        can_fork = sys.platform == "linux" and threading.active_count() == 1
+        context = multiprocessing.get_context("fork" if can_fork else "spawn")
+        return ProcessPoolExecutor(self._jobs, context, _serve_until, (self._dismissed,))
+
+    def submit(self, chunk: list[str]) -> "Future[list[Outcome]]":
+        try:
+            return self._executor.submit(solve_maps, self._task, [(name, None) for name in chunk])
+        except BrokenExecutor:
+            self._executor.shutdown()
+            self._executor = self._new_pool()
+            return self.submit(chunk)
+
+    def _is_a_death(self, error: Exception) -> bool:
+        return isinstance(error, BrokenExecutor)
+
+    def dismiss(self, futures: "list[Future[list[Outcome]]]") -> None:
+        if futures:
+            self._dismiss.send(None)
+        self._executor.shutdown()
+
+
+def _serve_until(dismissed: "Connection[Any, Any]") -> None:
+    """End this worker as soon as the run is given up, or its process is killed."""
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
+    parent = multiprocessing.parent_process()
+    assert parent is not None
+
+    def watch() -> None:
+        wait([dismissed, parent.sentinel])
+        os._exit(1)
+
+    threading.Thread(target=watch, daemon=True).start()

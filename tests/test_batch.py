@@ -1,0 +1,263 @@
+"""Batches: which files are maps, the table, resuming, and the ways to spread the work."""
+
+import csv
+import gzip
+import io
+import json
+import os
+import random
+import shutil
+import signal
+import sys
+import time
+from concurrent.futures import Executor, Future, ThreadPoolExecutor
+from pathlib import Path
+
+import pytest
+
+import gridpath
+from gridpath.batching import work
+
+linux = pytest.mark.skipif(sys.platform != "linux", reason="needs Linux's files and signals")
+ROS = "image: floor.pgm\noccupied_thresh: 0.65\nfree_thresh: 0.2\nnegate: 0\n"
+
+
+@pytest.fixture(autouse=True)
+def in_a_new_folder(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+
+
+@pytest.fixture
+def maps(save):
+    """Twelve maps, of which map n has length n + 3 with one wall, and a bad one."""
+    for n in range(12):
+        save("0" * (n + 1) + "10", f"maps/{n:02}.txt")
+    save("00\n0\n00", "maps/05-bad.txt")
+
+
+def table(path):
+    """The rows of a results file, but for their times."""
+    text = Path(path).read_bytes().decode()
+    if str(path).endswith(".jsonl"):
+        return timeless(map(json.loads, text.splitlines()))
+    return timeless(csv.DictReader(io.StringIO(text, newline="")))
+
+
+def timeless(rows):
+    return [{name: value for name, value in row.items() if name != "seconds"} for row in rows]
+
+
+def test_the_table(command, save):
+    save("1 3 1\n010", "maps/a.txt")
+    save("0x", "maps/deep/b.txt")
+    status, out, err = command("batch", "maps", "--k", "0..1")
+    lines = [line.split(",") for line in out.splitlines()]
+    assert out.startswith("map,k,found,length,steps,cost,walls,seconds,error\n")
+    assert [line[:7] for line in lines[1:4]] == [
+        ["maps/a.txt", "0", "false", "-1", "-1", "-1", "-1"],
+        ["maps/a.txt", "1", "true", "3", "2", "2", "1"],
+        ["maps/deep/b.txt", "0", "", "", "", "", ""],
+    ]
+    assert "'x' is not a known symbol" in out
+    assert (status, len(lines)) == (1, 5)
+    assert "2 maps in" in err
+    assert "1 failed" in err
+
+
+def test_json_lines_with_paths_and_the_files_own_k(command, save):
+    row = json.loads(command("batch", save("1 2 7\n01"), "--json", "--path")[1])
+    assert (row["k"], row["found"], row["error"], row["path"]) == (7, True, None, [[0, 0], [0, 1]])
+
+
+def test_what_is_plainly_no_map_is_passed_over(command, save):
+    for name in ("README.md", "readme.txt", ".hidden", ".git/config", "solve.py"):
+        save("00", f"maps/{name}")
+    save(ROS, "maps/floor.yaml")
+    save("P2 2 1 255 255 255", "maps/floor.pgm")
+    save(gzip.compress(b"000"), "maps/z.gz")
+    os.symlink(".", "maps/again")
+    for flag in ("--resume", "--force"):
+        status, _, err = command("batch", "maps", "maps/*.gz", "--out", "maps/out.csv", flag)
+        rows = [(row["map"], row["length"]) for row in table("maps/out.csv")]
+        assert (status, rows) == (0, [("maps/floor.yaml", "2"), ("maps/z.gz", "3")])
+    assert "passed over 8 other files" in err
+
+
+@pytest.mark.parametrize(
+    ("flags", "message"),
+    [
+        ("nowhere", "no such file"),
+        ("maps --k 3..1", "--k"),
+        ("maps --k -1", "--k"),
+        ("maps --k 0..99999999999", "k must be"),
+        ("maps --solver quick", "no solver"),
+        ("maps --jobs 0", "jobs is 0"),
+        ("maps --resume", "needs --out"),
+        ("maps --out maps/00.txt", "--resume to finish it, or --force"),
+        ("maps --out maps/00.txt --resume", "cannot be resumed"),
+    ],
+)
+def test_refusals_change_nothing(refused, maps, flags, message):
+    assert message in refused("batch", *flags.split())
+    assert Path("maps/00.txt").read_text() == "010"
+    assert len(os.listdir("maps")) == 13
+
+
+@linux
+@pytest.mark.parametrize("out", ["out.csv", "out.jsonl"])
+def test_resuming_from_every_byte_with_awkward_names(save, out):
+    names = ["=cmd().txt", 'a,"b.txt', "c\nd\re.txt", "é;f.txt", os.fsdecode(b"\xff.txt")]
+    for name in names:
+        save("010", name)
+    whole = timeless(gridpath.batch(names, [0, 1], out=out))
+    assert [row["map"] for row in whole[::2]] == [*names[:4], "\\xff.txt"]
+    assert table(out)[0]["map"] == "'" * out.endswith(".csv") + "=cmd().txt"
+    saved = {path: Path(path).read_bytes() for path in (out, f"{out}.resume")}
+    for cut_short, content in saved.items():
+        first = content.index(b"\n") if cut_short != out else 0
+        for size in range(first, len(content), 1 + len(content) // 150):
+            for path in saved:
+                Path(path).write_bytes(content[:size] if path == cut_short else saved[path])
+            assert timeless(gridpath.batch(names, [0, 1], out=out, resume=True)) == whole
+
+
+def test_resume_redoes_only_what_changed(command, maps, save):
+    save(ROS, "maps/floor.yaml")
+    save("P2 2 1 255 255 255", "maps/floor.pgm")
+    command("batch", "maps", "--out", "out.csv")
+    save("000", "maps/00.txt")
+    save("P2 2 1 255 255 0  ", "maps/floor.pgm")
+    save("00", "maps/03-new.txt")
+    os.unlink("maps/07.txt")
+    status, _, err = command("batch", "maps", "--out", "out.csv", "--resume")
+    command("batch", "maps", "--out", "fresh.csv")
+    assert (status, table("out.csv")) == (1, table("fresh.csv"))
+    assert "11 done earlier, dropped the rows of 1 deleted map" in err
+
+
+@pytest.mark.parametrize(
+    ("flags", "message"),
+    [
+        ("maps --k 2", "k was [1] and is now [2]"),
+        ("maps --k 1 --invert", "invert"),
+        ("maps --k 1 --moves 8", "moves"),
+        ("maps --k 1 --threshold 0", "threshold"),
+        ("maps/00.txt --k 1", "has rows for maps/01.txt"),
+    ],
+)
+def test_resume_refuses_to_mix_runs(command, refused, maps, flags, message):
+    command("batch", "maps", "--k", 1, "--out", "out.csv")
+    before = Path("out.csv").read_bytes()
+    assert message in refused("batch", *flags.split(), "--out", "out.csv", "--resume")
+    assert Path("out.csv").read_bytes() == before
+
+
+@pytest.mark.parametrize("out", ["results.csv", "results.jsonl"])
+def test_results_of_format_1_still_resume(command, out):
+    shutil.copytree(Path(__file__).parent / "stored" / "batch-1", ".", dirs_exist_ok=True)
+    before = Path(out).read_bytes()
+    flags = "--k", "0,1", "--moves", 8, "--goal", "0,2", "--wall", 1
+    status, _, err = command("batch", "maps", *flags, "--out", out, "--resume")
+    assert (status, Path(out).read_bytes()) == (1, before)
+    assert "2 done earlier" in err
+
+
+@linux
+@pytest.mark.parametrize(
+    ("out", "last"), [("out.csv", signal.SIGKILL), ("out.jsonl", signal.SIGINT)]
+)
+def test_killed_again_and_again(spawn, save, out, last):
+    for n in range(1500):
+        save("0" * (1 + n % 7) + "10", f"maps/{n}.txt")
+    expected = timeless(gridpath.batch("maps", 1, out=f"whole-{out}"))
+    for kill in (signal.SIGKILL, signal.SIGKILL, last):
+        size = os.path.getsize(out) if os.path.exists(out) else 0
+        wanted = size + random.Random(size).randrange(1, 9000)
+        process = spawn(
+            "batch", "maps", "--k", 1, "--out", out, "--resume", "--jobs", 2, preexec_fn=hear_ctrl_c
+        )
+        while process.poll() is None and not (
+            os.path.exists(out) and os.path.getsize(out) > wanted
+        ):
+            time.sleep(0.001)
+        process.send_signal(kill)
+        assert "Traceback" not in process.communicate()[1]  # returns once the workers are gone too
+    assert timeless(gridpath.batch("maps", 1, out=out, resume=True)) == expected
+
+
+def hear_ctrl_c():
+    signal.signal(signal.SIGINT, signal.SIG_DFL)
+
+
+@linux
+def test_a_full_disk_is_an_error_and_the_run_resumes(spawn, maps):
+    def limit():
+        import resource
+
+        resource.setrlimit(resource.RLIMIT_FSIZE, (400, 400))
+
+    expected = timeless(gridpath.batch("maps", 1))
+    process = spawn("batch", "maps", "--k", 1, "--out", "out.csv", "--jobs", 1, preexec_fn=limit)
+    assert process.communicate()[1] == "gridpath: out.csv: File too large\n"
+    assert process.returncode == 2
+    assert timeless(gridpath.batch("maps", 1, out="out.csv", resume=True)) == expected
+
+
+def test_processes_and_threads_give_the_same_rows(maps):
+    expected = timeless(gridpath.batch("maps", 1))
+    assert [row["length"] for row in expected] == [3, 4, 5, 6, 7, None, 8, 9, 10, 11, 12, 13, 14]
+    assert timeless(gridpath.batch("maps", 1, jobs=2)) == expected
+    with ThreadPoolExecutor(3) as pool:
+        assert timeless(gridpath.batch("maps", 1, executor=pool)) == expected
+
+
+def test_workers_need_no_shared_disk(save, tmp_path):
+    class Elsewhere(Executor):
+        def submit(self, function, *arguments):
+            os.rename("maps", "gone")
+            future = Future()
+            future.set_result(function(*arguments))
+            os.rename("gone", "maps")
+            return future
+
+    save(ROS, "maps/floor.yaml")
+    save("P2 2 1 255 255 255", "maps/floor.pgm")
+    rows = gridpath.batch("maps", executor=Elsewhere(), costs=save("3,4.5", "costs.csv"))
+    assert [row["cost"] for row in rows] == [4.5]
+
+
+@linux
+def test_a_map_that_kills_its_worker_costs_only_its_own_row(maps, monkeypatch):
+    def solve_or_die(grid, *arguments, **keywords):
+        if grid.shape == (1, 6):
+            os.kill(os.getpid(), signal.SIGKILL)
+        return gridpath.solve(grid, *arguments, **keywords)
+
+    monkeypatch.setattr(work, "solve", solve_or_die)
+    monkeypatch.setattr(
+        "threading.active_count", lambda: 1
+    )  # so that workers are forked, patch and all
+    errors = {row["map"]: row["error"] for row in gridpath.batch("maps", 1, jobs=2)}
+    assert [name for name in errors if errors[name]] == ["maps/03.txt", "maps/05-bad.txt"]
+    assert len(errors) == 13
+
+
+@linux
+def test_a_dask_cluster_that_loses_a_worker(spawn, save):
+    distributed = pytest.importorskip("distributed")
+    for n in range(3000):
+        save("0" * (1 + n % 7) + "10", f"maps/{n}.txt")
+    list(gridpath.batch("maps", 1, out="alone.csv"))
+    with distributed.LocalCluster(
+        n_workers=2, threads_per_worker=1, host="127.0.0.1", dashboard_address=None, silence_logs=50
+    ) as cluster:
+        process = spawn(
+            "batch", "maps", "--k", 1, "--out", "out.csv", "--scheduler", cluster.scheduler_address
+        )
+        while process.poll() is None and not (
+            os.path.exists("out.csv") and os.path.getsize("out.csv") > 999
+        ):
+            time.sleep(0.001)
+        os.kill(cluster.workers[0].pid, signal.SIGKILL)
+        assert "3000 maps" in process.communicate()[1]
+    assert table("out.csv") == table("alone.csv")
