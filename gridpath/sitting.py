@@ -16,7 +16,7 @@ MOST_CELLS_LEFT_OVER = 1 << 24
 
 
 class Sitting:
-    """Holds one of the grid's desks, which keeps `edit` waiting and lends the buffers kept there."""
+    """Holds one of the grid's desks, which keeps `edit` waiting and lends its buffers."""
 
     __slots__ = ("_desk", "_is_borrowed", "grid", "kept")
 

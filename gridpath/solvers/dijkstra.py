@@ -81,7 +81,8 @@ class Dijkstra(Search):
             multiples = [0, straight, 0, 1, straight, 1]
         else:
             multiples = [2 * straight - diagonal, diagonal - straight, 1, 0, straight, 1]
-        box, gaps = [], []
+        box: list[int] = []
+        gaps = []
         goals = zip(*map(board.position, problem.goals), strict=True)
         for index, indices in zip(board.position(problem.starts[0]), goals, strict=True):
             box[:0] = low, high = min(indices), max(indices)

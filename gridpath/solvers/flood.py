@@ -30,6 +30,7 @@ def flood(problem: Problem) -> tuple[NDArray[Any], int]:
     search, prices = Dijkstra(problem, False, arrivals=arrivals), problem.stencil.prices
     search.advance()
     laps, rests = arrivals[::2], arrivals[1::2]
+    values: NDArray[Any]
     if prices.is_unit:
         values = (laps * search.lap + rests + 1).astype(np.int32)
     else:
