@@ -101,7 +101,8 @@ class Grid:
         """Which cells are walls. Like the next three, it is read-only."""
         if self._walls is None:
             with self._lock:
-                self._walls = self._board.inner(self._board.tolls) != 0
+                if self._walls is None:  # a second array would leave the first deaf to edits
+                    self._walls = self._board.inner(self._board.tolls) != 0
         return _read_only(self._walls)
 
     @property

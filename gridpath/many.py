@@ -31,7 +31,7 @@ def solve_many(
     """
     shared = grid if isinstance(grid, Grid) else Grid(grid)
     k, jobs = budget_of(shared, k), job_count(jobs)
-    if not isinstance(pairs, Iterable):
+    if not isinstance(pairs, Iterable) or getattr(pairs, "ndim", 1) == 0:
         raise GridError(f"pairs is {quote(pairs)}; it must be a list of (start, goal)")
     queries = list(pairs)
     results: list[Any] = [None] * len(queries)

@@ -36,7 +36,8 @@ def choose(moves: Any, corners: Any, shape: Position) -> Moves:
         chosen = named[0]
     elif isinstance(moves, str) or not hasattr(moves, "__iter__"):
         names = [each.name for each in named]
-        if (name := moves if isinstance(moves, str) else f"{moves}") not in names:
+        # `str` would raise on an int of thousands of digits.
+        if (name := quote(moves) if type(moves) is int else str(moves)) not in names:
             choices = f"{', '.join(names[:-1])} or {names[-1]}"
             raise GridError(f"moves is {quote(moves)}; on a {len(shape)}-D map it may be {choices}")
         chosen = named[names.index(name)]

@@ -7,9 +7,9 @@ from gridpath.errors import GridError, quote
 from gridpath.problem import Problem
 from gridpath.solvers import auto, fewest_walls
 from gridpath.solvers.bfs import Bfs, Layered
-from gridpath.solvers.search import Kept, Search
 from gridpath.solvers.dijkstra import Dijkstra
 from gridpath.solvers.pairs import Sweeps
+from gridpath.solvers.search import Kept, Search
 from gridpath.solvers.zero_one import ZeroOne
 
 SOLVERS: dict[str, type[Search]] = {
@@ -19,8 +19,7 @@ SOLVERS: dict[str, type[Search]] = {
 
 def outcomes(name: str, problem: Problem, record: bool, kept: Kept) -> Iterator[Search]:
     """Yield the search at each improvement: the first is the shortest path, or no path."""
-    if not isinstance(name, str) or (name != "auto" and name not in SOLVERS):
-        raise GridError(f"there is no solver {quote(name)}; choose auto, {', '.join(SOLVERS)}")
+    _check(name)
     if name == "auto":
         return auto.outcomes(problem, record, kept)
     solver = SOLVERS[name]
@@ -32,8 +31,14 @@ def outcomes(name: str, problem: Problem, record: bool, kept: Kept) -> Iterator[
 
 def thriftiest(name: str, problem: Problem, kept: Kept) -> Search:
     """Return a search that has ended on the path with the fewest walls, or found none."""
+    _check(name)
     if name == "auto":
         return fewest_walls.automatic(problem, kept)
     if name in (ZeroOne.name, Dijkstra.name):
         return fewest_walls.classic(problem, Bfs if name == ZeroOne.name else Dijkstra)
     return fewest_walls.by_tradeoff(partial(outcomes, name), problem, kept)
+
+
+def _check(name: object) -> None:
+    if not isinstance(name, str) or (name != "auto" and name not in SOLVERS):
+        raise GridError(f"there is no solver {quote(name)}; choose auto, {', '.join(SOLVERS)}")
