@@ -46,8 +46,8 @@ class Prices:
         # A ratio with terms up to `room` is good to 1 / room². Large weights leave it little room,
         # and are better multiplied by √2 and rounded one by one.
         if self.octile and room < 1 << 27:
-            usual = typical(weights[weights > 0])
-            if room * max(room, usual) < 64 * LEAST_DIGITS:
+            usual = typical(weights, costs)
+            if room * (usual if usual > room else room // 64) < LEAST_DIGITS:
                 raise too_wide(costs)
             if usual > room:
                 self._unit, self.diagonal_offset = self._unit / room, board.size

@@ -17,6 +17,7 @@ WEIGHT_BITS = 57
 LEAST_DIGITS = 1 << 24  # that a typical cost must keep, or the largest has crowded it out
 _DENOMINATORS = (1, 10, 100, 1000, 63 * 10**3, 63 * 10**6, 63 * 10**9)  # 63 brings in 1/3 and 1/7
 _SAMPLE = 1000
+_HUGE = 10**6  # from here up, a cost may be meant as "keep out"
 
 Floats = NDArray[np.float64]
 
@@ -48,15 +49,19 @@ def whole_numbers(costs: NDArray[Any]) -> tuple[NDArray[np.int64], Fraction]:
         np.rint(values, out=values, where=is_whole(values))
     shift = WEIGHT_BITS - math.frexp(largest * denominator)[1]
     weights = np.rint(np.ldexp(values, shift)).astype(np.int64)
-    if typical(weights[values > 0]) < LEAST_DIGITS:
+    if typical(weights, costs) < LEAST_DIGITS:
         raise too_wide(costs)
     bits = int(np.bitwise_or.reduce(weights, axis=None))
     unused = (bits & -bits).bit_length() - 1  # narrow floats leave the low bits empty
     return weights >> unused, Fraction(2) ** (unused - shift) / (denominator * power)
 
 
-def typical(weights: NDArray[np.int64]) -> int:
-    return int(np.median(weights[:: 1 + weights.size // _SAMPLE]))
+def typical(weights: NDArray[np.int64], costs: NDArray[Any]) -> int:
+    """The median weight. Paths avoid huge costs, so the rest count even where they are few."""
+    groups = [weights[costs > 0]]
+    if costs.max() >= _HUGE:
+        groups.append(weights[(costs > 0) & (costs < _HUGE)])
+    return min(int(np.median(each[:: 1 + each.size // _SAMPLE])) for each in groups if each.size)
 
 
 def too_wide(costs: NDArray[Any]) -> GridError:

@@ -64,6 +64,29 @@ def test_costs_too_far_apart_to_add_are_refused(huge, moves):
         gridpath.solve(grid, moves=moves)
 
 
+@pytest.mark.parametrize("moves", [4, "octile"])
+@pytest.mark.parametrize("huge", [1e9, 1e12, 1e15, 1e18, 1e30])
+@pytest.mark.parametrize("road", [[3, 1, 2], [math.pi, math.e, 1]])
+def test_huge_costs_on_most_cells_never_blur_the_rest(road, huge, moves):
+    costs = np.full((4, 3), huge)
+    costs[0] = road
+    try:
+        cost = gridpath.solve(gridpath.Grid(costs < 0, costs=costs), goal=(0, 2), moves=moves).cost
+    except gridpath.GridError:
+        assert huge > 1e9
+    else:
+        assert cost == pytest.approx(sum(road[1:]), rel=1e-7)
+
+
+def test_odd_arguments_are_grid_errors():
+    with pytest.raises(gridpath.GridError, match="moves is a huge int"):
+        gridpath.solve(OPEN, moves=10**5000)
+    with pytest.raises(gridpath.GridError, match="no solver"):
+        gridpath.min_walls(OPEN, solver=OPEN)
+    with pytest.raises(gridpath.GridError, match="pairs is"):
+        gridpath.solve_many(OPEN, np.array(1))
+
+
 @pytest.mark.parametrize("cost", [5e-324, 1e-300, 1e-9, 1e17, 1e300])
 def test_costs_of_any_one_size(cost):
     grid = gridpath.Grid(OPEN, costs=np.full((2, 3), cost))
