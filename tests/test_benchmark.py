@@ -118,7 +118,18 @@ def test_a_peer_that_fails_is_shown_in_the_table(lab, variant, shown):
 
 
 def test_a_slow_peer_is_stopped(lab):
-    assert attempt(dataclasses.replace(lab, cap_seconds=1), stalling, TASK, [3]) == "over 1 s"
+    hasty = dataclasses.replace(lab, cap_seconds=1)
+    assert attempt(hasty, stalling, {"line": (TASK, [3])}) == {"line": "over 1 s"}
+
+
+def fussy(task):
+    return crashing(task) if task.k else peers.python_bfs(task)
+
+
+def test_a_failure_costs_a_peer_only_that_map(lab):
+    tasks = {row: (dataclasses.replace(TASK, k=row == "b"), [3]) for row in "abc"}
+    outcomes = attempt(lab, fussy, tasks)
+    assert [outcome == "crashed" for outcome in outcomes.values()] == [False, True, False]
 
 
 def test_only_right_variants_count_and_a_peer_needs_one(lab):

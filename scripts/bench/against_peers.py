@@ -1,27 +1,20 @@
 """Suites that set gridpath beside other libraries."""
 
 from collections import Counter
-from collections.abc import Mapping
-
-from numpy.typing import ArrayLike
+from collections.abc import Sequence
 
 from bench import peers
 from bench.answers import corners, length_ms, path_ms
-from bench.capped import WRONG, Timing, attempt
+from bench.capped import WRONG, Tasks, Timing, attempt
 from bench.lab import Lab
 from bench.measure import BenchmarkError, expect
 from bench.peers import Peer, Task
 from bench.table import Table, show
 
-Tasks = Mapping[str, tuple[Task, ArrayLike]]  # for each row of a table, with the right answers
-
 
 def add_peer(lab: Lab, table: Table, peer: Peer, tasks: Tasks, build: bool = False) -> None:
     """Add a column: on each map, the fastest of the variants that were wrong on none."""
-    tried = {
-        name: {row: attempt(lab, variant, *task) for row, task in tasks.items()}
-        for name, variant in peer.variants.items()
-    }
+    tried = {name: attempt(lab, variant, tasks) for name, variant in peer.variants.items()}
     honest = {name: outcomes for name, outcomes in tried.items() if WRONG not in outcomes.values()}
     faults = [
         f"{name}: {outcome} on {row}"
@@ -59,7 +52,11 @@ def without_breaking(lab: Lab) -> Table:
             "gridpath": path_ms(lab, case, expected, on_grid=True),
         }
         tasks[case.family] = Task(case.walls, 0, [corners(case)]), [expected]
-    rivals = peers.PYASTAR2D, peers.TCOD, peers.DIJKSTRA3D
+    return add_fastest(lab, table, peers.PATH_FINDERS, tasks)
+
+
+def add_fastest(lab: Lab, table: Table, rivals: Sequence[Peer], tasks: Tasks) -> Table:
+    """Add a column for each peer, and compare the best of them with the column `gridpath`."""
     for peer in rivals:
         add_peer(lab, table, peer, tasks)
 

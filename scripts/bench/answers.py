@@ -34,7 +34,9 @@ def path_ms(lab: Lab, case: Case, expected: int, on_grid: bool = False) -> float
     return ms
 
 
-def check_path(what: str, result: gridpath.Result, walls: Walls, k: int, ends: Ends) -> None:
+def check_path(
+    what: str, result: gridpath.Result, walls: Walls, k: int, ends: Ends, moves: int = 4
+) -> None:
     path = result.path
     expect(f"{what}: cells on the path", len(path), max(result.length, 0))
     if not result.found:
@@ -42,7 +44,8 @@ def check_path(what: str, result: gridpath.Result, walls: Walls, k: int, ends: E
     expect(f"{what}: the path's ends", (tuple(path[0].tolist()), tuple(path[-1].tolist())), ends)
     if (path < 0).any() or (path >= walls.shape).any():
         raise BenchmarkError(f"{what}: the path leaves the map")
-    if (np.abs(np.diff(path, axis=0)).sum(axis=1) != 1).any():
+    strides = np.abs(np.diff(path, axis=0))
+    if ((strides.sum(axis=1) if moves == 4 else strides.max(axis=1)) != 1).any():
         raise BenchmarkError(f"{what}: the path jumps")
     expect(f"{what}: walls", result.walls, int(walls[path[:, 0], path[:, 1]].sum()))
     if result.walls > k:

@@ -3,6 +3,7 @@
 import multiprocessing
 import os
 import resource
+from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from multiprocessing.connection import Connection
@@ -17,6 +18,9 @@ from bench.peers import Task, Variant
 
 WRONG = "wrong"
 
+Tasks = Mapping[str, tuple[Task, ArrayLike]]  # for each row, with an answer for each pair of ends
+Report = tuple[list[Any], float, float] | str  # answers, search ms and build ms; or why not
+
 
 @dataclass(frozen=True)
 class Timing:
@@ -24,44 +28,68 @@ class Timing:
     build_ms: float
 
 
-def attempt(lab: Lab, variant: Variant, task: Task, expected: ArrayLike) -> Timing | str:
-    """Return the times, or why there are none. `expected` has an answer for each pair of ends."""
+def attempt(lab: Lab, variant: Variant, tasks: Tasks) -> dict[str, Timing | str]:
+    """Return each row's times, or why there are none."""
+    todo = [task for task, _ in tasks.values()]
+    reports: list[Report] = []
+    while len(reports) < len(todo):
+        reports += _until_failure(lab, variant, todo[len(reports) :])
+    return {row: _judge(report, *tasks[row]) for row, report in zip(tasks, reports, strict=True)}
+
+
+def _until_failure(lab: Lab, variant: Variant, tasks: Sequence[Task]) -> list[Report]:
+    """One process serves many maps, as starting it takes longer than most searches."""
     context = multiprocessing.get_context("spawn")
     inbox, outbox = context.Pipe(duplex=False)
-    process = context.Process(target=_work, args=(outbox, variant, task, lab.repeats, lab.cap_mb))
+    process = context.Process(target=_work, args=(outbox, variant, tasks, lab.repeats, lab.cap_mb))
+    reports: list[Report] = []
     with inbox, outbox:
         process.start()
         outbox.close()  # or a crash would look like silence
         try:
-            report = inbox.recv() if inbox.poll(lab.cap_seconds) else f"over {lab.cap_seconds} s"
+            for _ in tasks:
+                is_in_time = inbox.poll(lab.cap_seconds)
+                reports.append(inbox.recv() if is_in_time else f"over {lab.cap_seconds} s")
+                if isinstance(reports[-1], str):
+                    break
         except EOFError:
-            report = "crashed"
+            reports.append("crashed")
         finally:
             process.kill()
             process.join()
+    return reports
+
+
+def _judge(report: Report, task: Task, expected: ArrayLike) -> Timing | str:
     if isinstance(report, str):
         return report
     answers, search_ms, build_ms = report
-    # The tolerance is for costs. It is far too fine to pass a length that is one out.
-    right = np.shape(answers) == np.shape(expected) and np.allclose(answers, expected, 1e-9, 0)
+    # Peers add fractions in float32, so there they may miss the best path by a hair.
+    tolerance = 1e-5 if task.has_fractions else 0
+    right = np.shape(answers) == np.shape(expected) and np.allclose(answers, expected, tolerance, 0)
     return Timing(search_ms, build_ms) if right else WRONG
 
 
-def _work(outbox: Connection, variant: Variant, task: Task, repeats: int, cap_mb: int) -> None:
+def _work(
+    outbox: Connection, variant: Variant, tasks: Sequence[Task], repeats: int, cap_mb: int
+) -> None:
     os.environ["OPENBLAS_NUM_THREADS"] = "1"  # idle threads would take up the address space
     resource.setrlimit(resource.RLIMIT_CORE, (0, 0))
     with suppress(ValueError):  # a lower cap is in force already, or the system has none
         resource.setrlimit(resource.RLIMIT_AS, (cap_mb * 10**6,) * 2)
     try:
-        outbox.send(_time(variant, task, repeats))
+        variant(tasks[0])  # so that importing is not counted as building
+        for task in tasks:
+            outbox.send(_time(variant, task, repeats))
+    except NotImplementedError:
+        outbox.send("cannot")
     except ModuleNotFoundError:
         outbox.send("not installed")
     except MemoryError:
         outbox.send(f"over {cap_mb} MB")
 
 
-def _time(variant: Variant, task: Task, repeats: int) -> tuple[list[Any], float, float]:
-    variant(task)  # so that importing is not counted as building
+def _time(variant: Variant, task: Task, repeats: int) -> Report:
     search, build_ms = best_of(lambda: variant(task), 1)
     found, search_ms = best_of(lambda: [search.run(*ends) for ends in task.ends], repeats)
     return [search.answer(result) for result in found], search_ms, build_ms

@@ -10,7 +10,7 @@ from typing import TypeVar
 
 T = TypeVar("T")
 
-PATIENCE_MS = 2000  # a run this long is steady enough without repeats
+PATIENCE_MS = 1000  # a run this long is steady enough without repeats
 
 
 class BenchmarkError(Exception):

@@ -23,6 +23,19 @@ class Task:
     walls: Walls
     k: int
     ends: Sequence[Ends]
+    moves: int = 4
+    costs: NDArray[Any] | None = None
+
+    @property
+    def has_fractions(self) -> bool:
+        return self.costs is not None and self.costs.dtype.kind == "f"
+
+    def measure(self, path: Any) -> float:
+        """A path's length, or with costs its cost; -1 for no path."""
+        if self.costs is None or cells(path) < 0:
+            return cells(path)
+        entered = np.asarray(path)[1:]
+        return float(self.costs[entered[:, 0], entered[:, 1]].sum(dtype=np.float64))
 
 
 def cells(path: Sized | None) -> int:
@@ -46,66 +59,96 @@ class Peer:
 
 
 def _weights(task: Task) -> NDArray[np.float32]:
-    return np.where(task.walls, np.inf, 1).astype(np.float32)
+    return np.where(task.walls, np.inf, 1 if task.costs is None else task.costs).astype(np.float32)
 
 
 def _pyastar2d(task: Task) -> Search:
     import pyastar2d
 
-    return Search(partial(pyastar2d.astar_path, _weights(task)))
+    run = partial(pyastar2d.astar_path, _weights(task), allow_diagonal=task.moves == 8)
+    return Search(run, task.measure)
 
 
 def _dijkstra3d(task: Task, **options: bool | float) -> Search:
     import dijkstra3d
 
     weights = np.asfortranarray(_weights(task))  # or each call would copy them
-    return Search(partial(dijkstra3d.dijkstra, weights, connectivity=4, **options))
+    run = partial(dijkstra3d.dijkstra, weights, connectivity=task.moves, **options)
+    return Search(run, task.measure)
 
 
 def _dijkstra3d_binary(task: Task) -> Search:
     import dijkstra3d
 
+    if task.costs is not None:
+        raise NotImplementedError
     free = np.asfortranarray(task.walls == 0)
-    return Search(partial(dijkstra3d.binary_dijkstra, free, connectivity=4, background_color=0))
+    return Search(
+        partial(dijkstra3d.binary_dijkstra, free, connectivity=task.moves, background_color=0)
+    )
+
+
+def _dijkstra3d_field(task: Task) -> Search:
+    import dijkstra3d
+
+    weights = np.asfortranarray(_weights(task))
+    return Search(
+        lambda _, goal: dijkstra3d.distance_field(weights, goal, connectivity=task.moves), _lengths
+    )
+
+
+def _lengths(steps: NDArray[Any]) -> NDArray[Any]:
+    """Peers mark a cell with no path by a huge number."""
+    return np.where(steps < steps.size, steps + 1, -1)
+
+
+def _tcod_costs(task: Task, whole: bool = True) -> NDArray[Any]:
+    if whole and task.has_fractions:
+        raise NotImplementedError
+    return (1 - task.walls) * (1 if task.costs is None else task.costs)
+
+
+def _tcod_search(task: Task, run: Callable[[Position, Position], Any]) -> Search:
+    """With no path, tcod returns one end alone."""
+    return Search(run, lambda path: task.measure(path) if len(path) > 1 else -1)
 
 
 def _tcod_astar(task: Task) -> Search:
     import tcod.path
 
-    finder = tcod.path.AStar(1 - task.walls, diagonal=0)
-    return Search(lambda start, goal: finder.get_path(*start, *goal), _cells_with_start)
+    finder = tcod.path.AStar(_tcod_costs(task, whole=False), diagonal=int(task.moves == 8))
+    return _tcod_search(task, lambda start, goal: [start, *finder.get_path(*start, *goal)])
 
 
-def _cells_with_start(steps: Sized) -> int:
-    return len(steps) + 1 if len(steps) else -1
-
-
-def _tcod_pathfinder(task: Task) -> Search:
+def _tcod_pathfinder(task: Task, field: bool = False) -> Search:
     import tcod.path
 
-    graph = tcod.path.SimpleGraph(cost=1 - task.walls, cardinal=1, diagonal=0)
+    graph = tcod.path.SimpleGraph(cost=_tcod_costs(task), cardinal=1, diagonal=int(task.moves == 8))
     finder = tcod.path.Pathfinder(graph)
 
     def run(start: Position, goal: Position) -> Any:
         finder.clear()
-        finder.add_root(start)
-        return finder.path_to(goal)
+        finder.add_root(goal if field else start)
+        if not field:
+            return finder.path_to(goal)
+        finder.resolve()
+        return finder.distance
 
-    return Search(run, lambda path: _cells_with_start(path[1:]))
+    return Search(run, _lengths) if field else _tcod_search(task, run)
 
 
-def _tcod_dijkstra2d(task: Task) -> Search:
+def _tcod_dijkstra2d(task: Task, field: bool = False) -> Search:
     import tcod.path
 
-    costs = 1 - task.walls
+    costs, diagonal = _tcod_costs(task), task.moves == 8
 
     def run(start: Position, goal: Position) -> Any:
         distances = tcod.path.maxarray(costs.shape)
-        distances[goal] = 0
-        tcod.path.dijkstra2d(distances, costs, 1, None, out=distances)
-        return tcod.path.hillclimb2d(distances, start, True, False)
+        distances[goal if field else start] = 0
+        tcod.path.dijkstra2d(distances, costs, 1, 1 if diagonal else None, out=distances)
+        return distances if field else tcod.path.hillclimb2d(distances, goal, True, diagonal)[::-1]
 
-    return Search(run, lambda path: _cells_with_start(path[1:]))
+    return Search(run, _lengths) if field else _tcod_search(task, run)
 
 
 def _scipy_layered(task: Task) -> Search:
@@ -181,6 +224,17 @@ DIJKSTRA3D = Peer(
         "bidirectional": partial(_dijkstra3d, bidirectional=True),
         "binary_dijkstra": _dijkstra3d_binary,
     },
+)
+PATH_FINDERS = PYASTAR2D, TCOD, DIJKSTRA3D
+FIELD_MAKERS = (
+    Peer(
+        "tcod",
+        {
+            "Pathfinder": partial(_tcod_pathfinder, field=True),
+            "dijkstra2d": partial(_tcod_dijkstra2d, field=True),
+        },
+    ),
+    Peer("dijkstra3d", {"distance_field": _dijkstra3d_field}),
 )
 SCIPY = Peer("SciPy", {"breadth_first_order": _scipy_layered})
 PYTHON = Peer("Python BFS", {"one counter a cell": python_bfs})

@@ -11,6 +11,7 @@ from bench.lab import Lab
 from bench.short_queries import short
 from bench.table import Table
 from bench.whole_process import memory, process
+from bench.wider_model import costs, eight, field, threads, tradeoff
 
 
 class Suite(NamedTuple):
@@ -30,6 +31,11 @@ SUITES = {
     "shapes": Suite("auto against bfs: random ends, long maps", partial(shapes, k=10)),
     "peers-k0": Suite("a path against pyastar2d, tcod and dijkstra3d", without_breaking),
     "peers-k10": Suite("against C++, SciPy and plain Python", partial(with_breaking, k=10)),
+    "eight": Suite("peers-k0, with eight moves", eight),
+    "costs": Suite("peers-k0, with terrain costs", costs),
+    "field": Suite("a whole distance field against tcod and dijkstra3d", field),
+    "tradeoff": Suite("tradeoff against one bfs search, K=10", partial(tradeoff, k=10)),
+    "threads": Suite("solve_many with two jobs against one", partial(threads, k=10)),
     "short": Suite("many short queries on one Grid", partial(short, k=3)),
     "memory": Suite("peak memory, and the first run's time", memory),
 }

@@ -10,6 +10,9 @@ from bench.lab import Case, Lab
 from bench.measure import Run, expect, run_process
 from bench.table import Table, show
 
+FIELD = """import gridpath, sys
+print(gridpath.distance_field(gridpath.load(sys.argv[1])).lengths[0, 0])"""
+
 
 def process(lab: Lab, k: int) -> Table:
     table = Table(f"The whole process, warm, {lab.caption(k)}")
@@ -45,6 +48,11 @@ def memory(lab: Lab) -> Table:
         for flags in [], ["--path"]:
             # The budget outlasts a straight path, so the length is known without a search.
             add(case, flags, _once_warm(lab, case, flags, sum(shape) - 1))
+
+    case = lab.case("random35", 100)
+    path = lab.save(case)
+    run = _warm(case, [sys.executable, "-c", FIELD, path], path, lab.length(case), 1)
+    add(case, ["Field.lengths"], run, " (from Python)")
     table.notes.append(_first_run(lab))
     return table
 
