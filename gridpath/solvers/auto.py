@@ -33,6 +33,7 @@ FIRST_STINT = 500  # work before the scout's first turn; short queries end withi
 SCOUT_ALLOWANCE = 500
 SCOUT_SHARE = 32
 LARGE_BUDGET = 64
+MOST_KEPT = 12
 
 
 def outcomes(problem: Problem, record: bool, kept: Kept) -> Iterator[Search]:
@@ -83,6 +84,8 @@ def _ladder(problem: Problem) -> Iterator[tuple[type[Search], int, float]]:
 
 
 def release(kept: Kept) -> None:
-    """Let go of the searches that grew too large to use again."""
+    """Let go of the searches that grew too large to use again, and of the oldest of too many."""
+    while len(kept) > MOST_KEPT:
+        del kept[next(iter(kept))]
     for key in [key for key, search in kept.items() if not search.is_reusable()]:
         del kept[key]
