@@ -9,7 +9,7 @@ from numpy.typing import ArrayLike, NDArray
 from gridpath import solvers
 from gridpath.errors import GridError
 from gridpath.grid import Grid
-from gridpath.problem import budget_of, pose
+from gridpath.problem import Problem, budget_of, pose
 from gridpath.result import NO_CELLS, Result, result_of
 from gridpath.sitting import Sitting
 from gridpath.solvers.search import Search
@@ -42,7 +42,7 @@ def solve(
     with Sitting(grid) as sitting:
         k = budget_of(sitting.grid, k)
         problem = pose(sitting.grid, k, start, goal, moves, corners)
-        return _result(next(solvers.outcomes(solver, problem, True, sitting.kept)), k)
+        return _result(problem, next(solvers.outcomes(solver, problem, True, sitting.kept)), k)
 
 
 def shortest_length(
@@ -86,7 +86,7 @@ def min_walls(
     with Sitting(grid) as sitting:
         problem = pose(sitting.grid, None, start, goal, moves, corners)
         search = solvers.thriftiest(solver, problem, sitting.kept)
-        return _result(search, search.walls if search.found else -1)
+        return _result(problem, search, search.walls if search.found else -1)
 
 
 def tradeoff(
@@ -119,7 +119,11 @@ def tradeoff(
         return points[::-1]
 
 
-def _result(search: Search, k: int) -> Result:
-    if not search.found:
-        return result_of(search.problem.stencil, NO_CELLS, k, search.name)
-    return result_of(search.problem.stencil, search.trace(), k, search.name, search.walls)
+def _result(problem: Problem, search: Search, k: int) -> Result:
+    stencil, starts, goals, _ = problem  # the search's own may run backward
+    if search.found:
+        result = result_of(stencil, search.trace(), k, search.name, search.walls)
+    else:
+        result = result_of(stencil, NO_CELLS, k, search.name)
+    result._asked = stencil.board.shape, stencil.moves, starts, goals
+    return result

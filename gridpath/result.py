@@ -1,13 +1,18 @@
 """The answer to one query."""
 
-from dataclasses import dataclass
+from collections.abc import Sequence
+from dataclasses import dataclass, field
 
 import numpy as np
 from numpy.typing import NDArray
 
+from gridpath.moves import Moves
 from gridpath.stencil import Stencil
 
 NO_CELLS = np.empty(0, np.int64)
+
+# What a picture needs of the query: the map's shape, the moves, and the flat starts and goals.
+Asked = tuple[tuple[int, ...], Moves, Sequence[int], Sequence[int]]
 
 
 @dataclass(slots=True, eq=False, repr=False)
@@ -28,6 +33,7 @@ class Result:
     """The budget that was allowed."""
     solver: str
     """The solver that gave the answer."""
+    _asked: Asked | None = field(default=None, init=False)
 
     @property
     def found(self) -> bool:
