@@ -11,7 +11,18 @@ import gridpath
 from gridpath.cli.output import say
 from gridpath.errors import GridError, explain
 
-COMMANDS = ("solve", "min-walls", "tradeoff", "field", "batch", "scen", "info", "generate", "cache")
+COMMANDS = (
+    "solve",
+    "min-walls",
+    "tradeoff",
+    "field",
+    "batch",
+    "scen",
+    "stress",
+    "info",
+    "generate",
+    "cache",
+)
 
 
 class _Commands(click.Group):
