@@ -13,6 +13,7 @@ if TYPE_CHECKING:
     from gridpath.formats import load, parse
     from gridpath.grid import Grid
     from gridpath.many import solve_many
+    from gridpath.pictures.image import draw
     from gridpath.queries import min_walls, shortest_length, solve, tradeoff
     from gridpath.result import Result
 
@@ -24,6 +25,7 @@ __all__ = [
     "Result",
     "batch",
     "distance_field",
+    "draw",
     "load",
     "min_walls",
     "parse",
@@ -41,6 +43,7 @@ _HOMES = {
     "formats": ("load", "parse"),
     "grid": ("Grid",),
     "many": ("solve_many",),
+    "pictures.image": ("draw",),
     "queries": ("min_walls", "shortest_length", "solve", "tradeoff"),
     "result": ("Result",),
 }

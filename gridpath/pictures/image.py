@@ -1,0 +1,55 @@
+"""A map and an answer as a Pillow image."""
+
+from PIL import Image, ImageDraw
+
+from gridpath.errors import GridError, quote
+from gridpath.field import Field
+from gridpath.pictures import colours, legend, marks, terrain
+from gridpath.pictures.scene import scene_of
+from gridpath.positions import whole_number
+from gridpath.queries import Map
+from gridpath.result import Result
+
+USUAL_SIZE = 1200
+USUAL_LARGEST_CELL = 64
+SMALLEST_SIZE, LARGEST_SIZE = 32, 8192
+THINNEST = 24  # a map of one row is stretched to this
+MARGIN = 12  # room for a mark on a cell at the edge
+
+
+def draw(
+    grid: Map, result: Result | Field | None = None, *, size: int | None = None
+) -> Image.Image:
+    """Draw a 2-D map with a Result's path, or a Field as a heat map. A notebook shows the image.
+
+    If the Result has no path, the region that its start reaches is drawn instead. `size` is the
+    most pixels for the map's longer side; a margin and a legend come on top. Without it, that side
+    takes up to 1200 and a cell up to 64.
+
+    >>> from gridpath import solve
+    >>> draw([[0, 1, 0]], solve([[0, 1, 0]], k=1), size=600).width
+    624
+    """
+    if size is not None:
+        size = whole_number(size, "size")
+        if not SMALLEST_SIZE <= size <= LARGEST_SIZE:
+            limits = f"{SMALLEST_SIZE} to {LARGEST_SIZE}"
+            raise GridError(f"size is {quote(size)}; it must be from {limits} pixels")
+    scene = scene_of(grid, result)
+    rows, columns = scene.grid.shape
+    width, height = _pixels(rows, columns, size)
+    image = Image.new("RGB", (width + 2 * MARGIN, height + 2 * MARGIN), colours.PAPER)
+    image.paste(terrain.paint(scene, (width, height)), (MARGIN, MARGIN))
+    frame = MARGIN - 1, MARGIN - 1, MARGIN + width, MARGIN + height
+    ImageDraw.Draw(image).rectangle(frame, outline=colours.FRAME)
+    marks.add(image, scene, marks.Layout(MARGIN, width / columns, height / rows))
+    return legend.under(image, scene, MARGIN)
+
+
+def _pixels(rows: int, columns: int, size: int | None) -> tuple[int, int]:
+    """The map's width and height. Where cells fit, each takes the same whole number of pixels."""
+    longer = max(rows, columns)
+    size = size or min(USUAL_SIZE, USUAL_LARGEST_CELL * longer)
+    cell = size // longer or size / longer
+    thinnest = THINNEST if cell < terrain.SMALLEST_RULED else 1
+    return max(thinnest, round(columns * cell)), max(thinnest, round(rows * cell))
