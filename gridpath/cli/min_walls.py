@@ -19,8 +19,8 @@ def command(name: str | None, solver: str, report: Report, setup: options.Setup)
     Example:
       gridpath min-walls map.txt --path
     """
-    grid = setup.load(name)
+    grid = report.load(name, setup)
     result = gridpath.min_walls(grid, solver=solver, **setup.query)
-    report.write(result.walls, result)
+    report.write(result.walls, grid, result)
     if not result:
         hints.offer(grid, setup)

@@ -165,4 +165,6 @@ report_options = bundle(
     Report,
     click.option("--path", is_flag=True, help="Also print the path, one row,column a line."),
     click.option("--json", is_flag=True, help="Print one JSON object, the path included."),
+    click.option("--show", is_flag=True, help="Also draw the map and the path in the terminal."),
+    click.option("--image", type=click.Path(), metavar="FILE", help="Draw them in a .png file."),
 )

@@ -11,12 +11,18 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
-from gridpath.errors import GridError, printable
+import gridpath
+from gridpath.errors import GridError, printable, quote
 
 if TYPE_CHECKING:
+    from gridpath.cli.options import Setup
+    from gridpath.field import Field
+    from gridpath.grid import Grid
     from gridpath.result import Result
 
 _ROWS_AT_ONCE = 1 << 14
+_WINDOW_OF_A_PIPE = (80, 50)
+_LINES_AROUND_A_PICTURE = 3  # the answer, the legend and the next prompt
 
 
 def say(message: str) -> None:
@@ -59,6 +65,38 @@ def check_target(target: str, *inputs: str | None) -> None:
             raise GridError(f"{target} is also read by this command; write to another file")
 
 
+def check_writable(target: str) -> None:
+    """Fail now as writing would after the search, and leave the place as it was."""
+    if os.path.isfile(target) or os.path.isdir(target):
+        open(target, "ab").close()
+    elif not os.path.lexists(target):
+        open(target, "xb").close()
+        os.remove(target)
+
+
+def check_image(target: str, name: str | None, costs: str | None) -> None:
+    """Refuse a place for the picture of the map called `name` that cannot or must not take it."""
+    inputs = ["/dev/stdin" if name in (None, "-") else name, costs]
+    if name and name.lower().endswith((".yaml", ".yml")) and os.path.isfile(name):
+        from gridpath.batching.work import named_files
+
+        inputs += named_files(name)  # a ROS map keeps its cells in an image
+    check_target(target, *inputs)
+    if not target.lower().endswith(".png") and not os.path.isdir(target):
+        raise GridError(f"--image {quote(target)} must end in .png")
+    check_writable(target)
+
+
+def check_drawable(grid: Grid) -> None:
+    from gridpath.pictures.scene import check_flat
+
+    check_flat(grid)
+
+
+def write_image(target: str, grid: Grid, result: Result | Field) -> None:
+    gridpath.draw(grid, result).save(target, "PNG")
+
+
 def position_text(position: tuple[int, ...]) -> str:
     return ",".join(map(str, position))
 
@@ -69,21 +107,67 @@ class Report:
 
     path: bool
     json: bool
+    show: bool
+    image: str | None
+
+    @property
+    def draws(self) -> bool:
+        return self.show or self.image is not None
 
     @property
     def needs_path(self) -> bool:
-        return self.path or self.json
+        return self.path or self.json or self.draws
 
-    def write(self, answer: float, result: Result) -> None:
-        if self.json:
-            _write_json(result)
-            return
-        print(number_text(answer))
-        if self.path:
-            row = ",".join(["%d"] * result.path.shape[1]) + "\n"
-            for first in range(0, len(result.path), _ROWS_AT_ONCE):
-                part = result.path[first : first + _ROWS_AT_ONCE]
-                sys.stdout.write(row * len(part) % tuple(part.ravel().tolist()))
+    def load(self, name: str | None, setup: Setup) -> Grid:
+        """Read the map, and refuse before the search what could not be written after it."""
+        if self.show and self.json:
+            raise GridError("--show would spoil the output of --json; use --image FILE with it")
+        if self.image is not None:
+            check_image(self.image, name, setup.costs)
+        grid = setup.load(name)
+        if self.draws:
+            check_drawable(grid)
+        return grid
+
+    def write(self, answer: float, grid: Grid, result: Result) -> None:
+        try:
+            if self.json:
+                _write_json(result)
+            else:
+                print(number_text(answer))
+                if self.path:
+                    _write_path(result)
+            if self.draws:
+                sys.stdout.flush()  # a picture with no path takes another search
+            if self.show:
+                show(grid, result)
+        finally:  # even if the reader of a pipe has left
+            if self.image is not None:
+                write_image(self.image, grid, result)
+
+
+def show(grid: Grid, result: Result | None) -> None:
+    """Draw on stdout, as richly as it allows."""
+    import shutil
+
+    import click
+
+    from gridpath.pictures import scene, terminal
+
+    is_rich = sys.stdout.isatty() and os.environ.get("TERM") != "dumb"
+    colour = is_rich and not os.environ.get("NO_COLOR")
+    blocks = is_rich and (sys.stdout.encoding or "").lower().startswith("utf")
+    columns, lines = shutil.get_terminal_size(_WINDOW_OF_A_PIPE)
+    window = columns, lines - _LINES_AROUND_A_PICTURE
+    text = terminal.render(scene.scene_of(grid, result), window, colour=colour, blocks=blocks)
+    click.echo(text, color=colour)
+
+
+def _write_path(result: Result) -> None:
+    row = ",".join(["%d"] * result.path.shape[1]) + "\n"
+    for first in range(0, len(result.path), _ROWS_AT_ONCE):
+        part = result.path[first : first + _ROWS_AT_ONCE]
+        sys.stdout.write(row * len(part) % tuple(part.ravel().tolist()))
 
 
 def _write_json(result: Result) -> None:

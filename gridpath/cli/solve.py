@@ -23,15 +23,16 @@ def command(
     \b
     Examples:
       gridpath solve map.txt --k 10
+      gridpath solve map.txt --k 10 --show --image path.png
       gridpath solve --start 0,5 --goal 9,2 --path < map.txt
     """
-    grid = setup.load(name)
+    grid = report.load(name, setup)
     k = options.budget(grid, k)
     is_unit = grid.costs is None and setup.moves != "octile"
     if report.needs_path or not is_unit:
         result = gridpath.solve(grid, k, solver=solver, **setup.query)
         length = result.length
-        report.write(result.steps if steps else length if is_unit else result.cost, result)
+        report.write(result.steps if steps else length if is_unit else result.cost, grid, result)
     else:
         length = gridpath.shortest_length(grid, k, solver=solver, **setup.query)
         print(length - (steps and length > 0))
