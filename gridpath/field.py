@@ -48,7 +48,9 @@ class Field:
                 raise GridError("the grid was edited after this field was made; make a new one")
             with self._lock:
                 labels = self._labels = self._labels or Labels(self._problem, self._label_count)
-            return result_of(stencil, labels.path(cell, min(k, self._problem.budget)), k, "field")
+            result = result_of(stencil, labels.path(cell, min(k, self._problem.budget)), k, "field")
+        result._asked = stencil.board.shape, stencil.moves, (cell,), self._problem.starts
+        return result
 
     def __repr__(self) -> str:
         return f"Field({size_text(self.lengths.shape)}, k={quote(self.k)})"

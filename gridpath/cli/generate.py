@@ -3,11 +3,12 @@ import sys
 
 import click
 
+from gridpath.cli import options
 from gridpath.errors import GridError, quote
 
 
 @click.command("generate")
-@click.argument("family")
+@click.argument("family", shell_complete=options.names_in("generate", "FAMILIES"))
 @click.option(
     "--size", default="20", metavar="RxC", show_default=True, help="Rows x columns; N is NxN."
 )

@@ -7,6 +7,7 @@ import re
 import sys
 from collections.abc import Callable
 from dataclasses import dataclass, fields
+from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 import click
@@ -112,6 +113,16 @@ def budget(grid: Grid, k: int | None) -> int | None:
     return k
 
 
+def names_in(module: str, table: str, *more: str) -> Callable[[object, object, str], list[str]]:
+    """Shell completion from a table that is too slow to import for anything less."""
+
+    def complete(context: object, parameter: object, typed: str) -> list[str]:
+        names = *more, *getattr(import_module(f"gridpath.{module}"), table)
+        return [name for name in names if name.startswith(typed)]
+
+    return complete
+
+
 def _several(name: str, metavar: str, text: str) -> Decorator:
     return click.option(name, multiple=True, metavar=metavar, help=text)
 
@@ -136,6 +147,7 @@ solver_option = click.option(
     "--solver",
     default="auto",
     metavar="NAME",
+    shell_complete=names_in("solvers", "SOLVERS", "auto"),
     help="auto (the default), layered, bfs, zero-one, sweep or dijkstra.",
 )
 setup_options = bundle(
@@ -148,7 +160,12 @@ setup_options = bundle(
     click.option(
         "--costs", type=click.Path(), metavar="FILE", help="The cost of entering each cell."
     ),
-    click.option("--format", metavar="NAME", help=f"Skip detection: {_FORMATS}."),
+    click.option(
+        "--format",
+        metavar="NAME",
+        shell_complete=names_in("formats", "FORMATS"),
+        help=f"Skip detection: {_FORMATS}.",
+    ),
     click.option("--invert", is_flag=True, help="Swap walls and open cells."),
     _several("--wall", "SYMBOL", "A symbol, number or tile id that is a wall; all else is open."),
     click.option("--threshold", type=float, metavar="T", help="Numbers above T are walls."),

@@ -47,3 +47,19 @@ def test_ctrl_c_ends_a_search(spawn, save):
     assert "K = 1" in process.stderr.readline()
     process.send_signal(signal.SIGINT)
     assert (*process.communicate(), process.returncode) == ("", "", 130)
+
+
+@pytest.mark.parametrize(
+    ("typed", "offer"),
+    [
+        ("tr", "plain,tradeoff"),
+        ("solve --solver sw", "plain,sweep"),
+        ("solve --format ti", "plain,tiled"),
+        ("generate ca", "plain,caves"),
+        ("solve ma", "file,ma"),
+    ],
+)
+def test_shell_completion(spawn, typed, offer):
+    words = {"COMP_WORDS": f"gridpath {typed}", "COMP_CWORD": len(typed.split())}
+    process = spawn(env={"_GRIDPATH_COMPLETE": "bash_complete", **words})
+    assert process.communicate() == (offer + "\n", "")

@@ -1,0 +1,105 @@
+"""The examples in the docs run, and print what the docs say."""
+
+import doctest
+import os
+import re
+import shlex
+import shutil
+import socket
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+import gridpath
+from gridpath import cli, formats
+from gridpath.solvers import SOLVERS
+
+ROOT = Path(__file__).parent.parent
+PAGES = [ROOT / "README.md", ROOT / "CONTRIBUTING.md", *sorted((ROOT / "docs").glob("*.md"))]
+FLAGS = doctest.ELLIPSIS | doctest.NORMALIZE_WHITESPACE
+
+needs_bash = pytest.mark.skipif(not shutil.which("bash"), reason="needs bash")
+
+
+@pytest.fixture(autouse=True)
+def in_a_checkout(tmp_path, monkeypatch):
+    shutil.copytree(ROOT / "examples", tmp_path / "examples")
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setenv("PATH", f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}")
+
+
+def page(name):
+    return (ROOT / "docs" / name).read_text()
+
+
+def blocks(text, language):
+    return re.findall(rf"^```{language}\n(.*?)^```$", text, re.DOTALL | re.MULTILINE)
+
+
+def pages_with(language):
+    found = [path for path in PAGES if blocks(path.read_text(), language)]
+    return pytest.mark.parametrize("path", found, ids=lambda path: path.name)
+
+
+@pages_with("pycon")
+def test_python_sessions(path):
+    session = "\n".join(blocks(path.read_text(), "pycon"))
+    test = doctest.DocTestParser().get_doctest(session, {}, path.name, str(path), 0)
+    assert doctest.DocTestRunner(optionflags=FLAGS).run(test).failed == 0
+
+
+@needs_bash
+@pages_with("console")
+def test_shell_sessions(path):
+    session = "".join(blocks(path.read_text(), "console"))
+    for line, expected in re.findall(r"^\$ (.*)\n((?:(?!\$ ).*\n)*)", session, re.MULTILINE):
+        done = subprocess.run(["bash", "-c", f"exec 2>&1; {line}"], capture_output=True, text=True)
+        assert doctest.OutputChecker().check_output(expected, done.stdout, FLAGS), done.stdout
+
+
+@pytest.mark.parametrize("name", formats.FORMATS)
+def test_each_format_has_an_example(name, save):
+    section = page("formats.md").partition(f"\n## `{name}`\n")[2]
+    path = save(blocks(section, r"\w+")[0], "example")
+    if name == "numpy":
+        exec(path.read_text(), {})
+        path = "map.npy"
+    save("P2 2 1 255 0 255", "floor.pgm")
+    grid = gridpath.load(path)
+    assert grid._facts.format == name
+    assert 0 < grid.walls.sum() < grid.walls.size
+
+
+def test_the_cluster_example():
+    pytest.importorskip("distributed")
+    with socket.create_server(("127.0.0.1", 0)) as probe:
+        port = str(probe.getsockname()[1])
+    *servers, client = map(
+        shlex.split, blocks(page("batch.md"), "sh")[0].replace("8786", port).splitlines()
+    )
+    started = [subprocess.Popen(line, stderr=subprocess.DEVNULL) for line in servers]
+    try:
+        subprocess.run(client, check=True, timeout=120)
+    finally:
+        for process in reversed(started):
+            process.terminate()
+            process.wait()
+    assert "examples/corridors.txt,1,true,15," in Path("cluster.csv").read_text()
+
+
+def test_everything_public_is_documented():
+    assert [name for name in gridpath.__all__ if name not in page("library.md")] == []
+    assert [name for name in SOLVERS if f"## `{name}`" not in page("solvers.md")] == []
+    manual = "".join(map(page, ("cli.md", "formats.md", "batch.md")))
+    for name in cli.COMMANDS:
+        flags = [flag for option in cli.cli.get_command(None, name).params for flag in option.opts]
+        assert f"`{name}" in page("cli.md")
+        assert [flag for flag in flags if flag.startswith("--") and flag not in manual] == []
+
+
+@pytest.mark.parametrize("path", PAGES, ids=lambda path: path.name)
+def test_links_lead_somewhere(path):
+    targets = re.findall(r"\]\((?!https:)([^)#]+)", path.read_text())
+    assert [target for target in targets if not (path.parent / target).exists()] == []
