@@ -54,7 +54,7 @@ PRICE_LARGEST, PRICE_TOTAL, STEPS_LARGEST, STEPS_TOTAL = range(4)
 PRICE_FALL, STEPS_FALL = 4, 5  # the most that a straight step lowers them
 STRAIGHT_FACTOR, ORIGIN, BOX = range(6, 9)
 
-# Set by the driver, like SHIFT.
+# Slots of `state`, after the calendar's. The driver sets the first two.
 SEAL = BACK + 1  # the least counter that a settled cell gets; at its most, each is settled once
 FIRST_ESTIMATE = BACK + 2  # of the steps
 GOAL_PRICE = BACK + 3

@@ -40,22 +40,16 @@ def outcomes(problem: Problem, record: bool, kept: Kept) -> Iterator[Search]:
     """Like `Search.outcomes`, but from whichever search gets there."""
     scout, scouted, spent = None, False, 0
     for solver, allowance, reward in _ladder(problem):
-        if solver is Unlimited:
-            search: Search = Unlimited(problem, record)
-            search.advance()
-            if not search.found or search.walls <= problem.budget:
-                yield search
-                if not (search.found and search.walls):
-                    return
-                problem = problem.with_budget(search.walls - 1)
-            continue
         search, work, gain = solver.open(problem, record, kept), 0, 0
         while work < allowance:
             if search.advance(min(allowance, work + FIRST_STINT + 2 * spent)):
-                yield search
-                if not (search.found and search.walls):
-                    return
-                problem = problem.with_budget(search.walls - 1)
+                if not search.found or search.walls <= problem.budget:
+                    yield search
+                    if not (search.found and search.walls):
+                        return
+                    problem = problem.with_budget(search.walls - 1)
+                if solver is Unlimited:
+                    break
             elif not scouted and len(problem.stencil.steps) <= MAX_MOVES:
                 # Its path is never wanted, but with the same `record` it needs no other kernel.
                 scout = scout or Bfs.open(problem.backward(), record, kept)

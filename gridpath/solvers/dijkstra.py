@@ -149,3 +149,6 @@ class Unlimited(Dijkstra):
     def __init__(self, problem: Problem, record: bool) -> None:
         super().__init__(problem.with_budget(MAX_BUDGET), record)
         self.state[dijkstra.SEAL] = MAX_BUDGET + 1
+
+    def _restart(self, problem: Problem) -> None:
+        super()._restart(problem.with_budget(MAX_BUDGET))

@@ -29,7 +29,7 @@ from gridpath.solvers.tape import Reel, Tape
 
 FOREVER = 1 << 62
 FEW_ENDS = 16  # starts that any search has room for, so that it can be used again
-SLICE = 1 << 20  # work between returns to Python, where Ctrl-C is seen: some 5 to 20 ms
+SLICE = 1 << 20  # work between returns to Python, where Ctrl-C is seen: some 5 to 100 ms
 
 Kept = dict[object, "Search"]  # searches whose buffers the next query may use again
 
@@ -69,24 +69,21 @@ class Search:
         if search is None or not search.is_reusable():
             search = kept[key] = cls(problem, record)
         else:
-            search.problem, state = problem, search.state
-            if (
-                len(problem.starts) + len(problem.goals)
-                == 2
-                == len(search._starts) + len(search._goals)
-            ):
-                search._starts[0], search._goals[0] = problem.starts[0], problem.goals[0]
-            else:
-                search._starts, search._goals = (
-                    array("q", problem.starts),
-                    array("q", problem.goals),
-                )
-                search._step.replace("starts", search._starts)
-                search._step.replace("goals", search._goals)
-            state[BEGUN] = state[WORK] = state[GAIN] = state[BEST] = 0
-            state[BUDGET] = problem.budget
-            search._aim()
+            search._restart(problem)
         return search
+
+    def _restart(self, problem: Problem) -> None:
+        self.problem, state = problem, self.state
+        starts, goals = problem.starts, problem.goals
+        if len(starts) == len(goals) == len(self._starts) == len(self._goals) == 1:  # made quick
+            self._starts[0], self._goals[0] = starts[0], goals[0]
+        else:
+            self._starts, self._goals = array("q", starts), array("q", goals)
+            self._step.replace("starts", self._starts)
+            self._step.replace("goals", self._goals)
+        state[BEGUN] = state[WORK] = state[GAIN] = state[BEST] = 0
+        state[BUDGET] = problem.budget
+        self._aim()
 
     def _aim(self) -> None:
         """Take in the ends of a new problem."""
