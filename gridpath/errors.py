@@ -1,5 +1,8 @@
 """The one exception that users' mistakes raise."""
 
+import contextlib
+from collections.abc import Iterator
+
 
 class GridError(ValueError):
     """A map, position or option that gridpath cannot use. The message names cause and place."""
@@ -22,6 +25,17 @@ def printable(text: str) -> str:
     if text.isprintable():
         return text
     return "".join(c if c.isprintable() else ascii(c)[1:-1] for c in text)
+
+
+@contextlib.contextmanager
+def naming(file: str) -> Iterator[None]:
+    """Say which file could not be written: the error of a full disk names none."""
+    try:
+        yield
+    except OSError as error:
+        error.strerror = error.strerror or str(error)  # NumPy gives only a message
+        error.filename = error.filename or file
+        raise
 
 
 def explain(error: Exception) -> str:

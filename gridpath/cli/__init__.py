@@ -1,6 +1,6 @@
 """The command line. Each command is a module, imported only when it is run or listed."""
 
-import os
+import re
 import sys
 from collections.abc import Sequence
 from importlib import import_module
@@ -8,7 +8,7 @@ from importlib import import_module
 import click
 
 import gridpath
-from gridpath.cli.output import say
+from gridpath.cli.output import abandon, say
 from gridpath.errors import GridError, explain
 
 COMMANDS = (
@@ -35,12 +35,19 @@ class _Commands(click.Group):
         command: click.Command = import_module(f"{__name__}.{cmd_name.replace('-', '_')}").command
         return command
 
+    def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
+        try:  # --help and --version print from here
+            return super().parse_args(ctx, args)
+        except BrokenPipeError:
+            abandon(sys.stdout)
+            ctx.exit(0)
+
     def invoke(self, ctx: click.Context) -> object:
         try:  # here, because Click would turn these two into status 1
             status = super().invoke(ctx)
             sys.stdout.flush()
         except BrokenPipeError:
-            _discard_output()
+            abandon(sys.stdout)
             return 0
         except KeyboardInterrupt:
             return 130
@@ -66,18 +73,11 @@ def main(arguments: Sequence[str]) -> int:
         error.show()
     except click.UsageError as error:
         where = error.ctx.command_path if error.ctx else "gridpath"
-        say(f"{' '.join(error.format_message().split())} (see {where} --help)")
+        words = (re.sub("(.{200}).+", r"\1...", word) for word in error.format_message().split())
+        say(f"{' '.join(words)} (see {where} --help)")
     except click.Abort:
         return 130
     except (GridError, OSError, MemoryError) as error:
         say(explain(error))
-        _discard_output()
+        abandon(sys.stdout)
     return 2
-
-
-def _discard_output() -> None:
-    """If stdout cannot be written, stop Python from trying again at exit with a traceback."""
-    try:
-        sys.stdout.flush()
-    except OSError:
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())

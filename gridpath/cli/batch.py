@@ -103,10 +103,11 @@ def command(
 def _budgets(text: str | None) -> Iterable[int] | None:
     if text is None:
         return None
-    parts = [
-        re.fullmatch(r" *([0-9]{1,99})(?:\.\.([0-9]{1,99}))? *", part) for part in text.split(",")
-    ]
-    ranges = [range(int(part[1]), int(part[2] or part[1]) + 1) for part in parts if part]
+    parts = [re.fullmatch(r" *([0-9]+)(?:\.\.([0-9]+))? *", part) for part in text.split(",")]
+    try:
+        ranges = [range(int(part[1]), int(part[2] or part[1]) + 1) for part in parts if part]
+    except ValueError:  # more digits than this Python will read
+        ranges = []
     if len(ranges) < len(parts) or not all(ranges):
         raise GridError(
             f"--k {quote(text)} must be from 0 up, and written like 3 or 0,1,5 or 0..10"

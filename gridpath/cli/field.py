@@ -2,7 +2,7 @@ import click
 
 import gridpath
 from gridpath.cli import options, output
-from gridpath.errors import GridError, quote
+from gridpath.errors import GridError, naming, quote
 
 
 @click.command("field")
@@ -42,7 +42,7 @@ def command(
         output.check_drawable(grid)
     field = gridpath.distance_field(grid, options.budget(grid, k), **setup.query)
     if out is not None:
-        with open(out, "wb") as file:
+        with naming(out), open(out, "wb") as file:
             if is_csv:
                 np.savetxt(file, field.lengths, "%s", ",")
             else:

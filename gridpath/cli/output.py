@@ -9,10 +9,10 @@ import sys
 import threading
 from collections.abc import Iterator
 from dataclasses import dataclass
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, TextIO
 
 import gridpath
-from gridpath.errors import GridError, printable, quote
+from gridpath.errors import GridError, naming, printable, quote
 
 if TYPE_CHECKING:
     from gridpath.cli.options import Setup
@@ -27,7 +27,18 @@ _LINES_AROUND_A_PICTURE = 3  # the answer, the legend and the next prompt
 
 def say(message: str) -> None:
     if sys.stderr is not None:
-        print(f"gridpath: {printable(message)}", file=sys.stderr, flush=True)
+        try:
+            print(f"gridpath: {printable(message)}", file=sys.stderr, flush=True)
+        except OSError:  # a lost note must not cost the answer or change the status
+            abandon(sys.stderr)
+
+
+def abandon(stream: TextIO) -> None:
+    """If a stream cannot be written, stop Python from trying again at exit with a traceback."""
+    try:
+        stream.flush()
+    except OSError:
+        os.dup2(os.open(os.devnull, os.O_WRONLY), stream.fileno())
 
 
 @contextlib.contextmanager
@@ -53,15 +64,15 @@ def count_text(count: int, noun: str) -> str:
     return f"{count} {noun}{'s' * (count != 1)}"
 
 
-def check_target(target: str, *inputs: str | None) -> None:
-    """Refuse to write over a file that the command reads."""
-    for name in inputs:
-        if (
-            name
-            and os.path.exists(name)
-            and os.path.exists(target)
-            and os.path.samefile(name, target)
-        ):
+def check_target(target: str, name: str | None, costs: str | None) -> None:
+    """Refuse to write over a file that is read for the map called `name`."""
+    inputs = ["/dev/stdin" if name in (None, "-") else name, costs]
+    if name and name.lower().endswith((".yaml", ".yml")) and os.path.isfile(name):
+        from gridpath.batching.work import named_files
+
+        inputs += named_files(name)  # a ROS map keeps its cells in an image
+    for file in filter(None, inputs):
+        if os.path.exists(file) and os.path.exists(target) and os.path.samefile(file, target):
             raise GridError(f"{target} is also read by this command; write to another file")
 
 
@@ -76,12 +87,7 @@ def check_writable(target: str) -> None:
 
 def check_image(target: str, name: str | None, costs: str | None) -> None:
     """Refuse a place for the picture of the map called `name` that cannot or must not take it."""
-    inputs = ["/dev/stdin" if name in (None, "-") else name, costs]
-    if name and name.lower().endswith((".yaml", ".yml")) and os.path.isfile(name):
-        from gridpath.batching.work import named_files
-
-        inputs += named_files(name)  # a ROS map keeps its cells in an image
-    check_target(target, *inputs)
+    check_target(target, name, costs)
     if not target.lower().endswith(".png") and not os.path.isdir(target):
         raise GridError(f"--image {quote(target)} must end in .png")
     check_writable(target)
@@ -94,7 +100,9 @@ def check_drawable(grid: Grid) -> None:
 
 
 def write_image(target: str, grid: Grid, result: Result | Field) -> None:
-    gridpath.draw(grid, result).save(target, "PNG")
+    picture = gridpath.draw(grid, result)
+    with naming(target):
+        picture.save(target, "PNG")
 
 
 def position_text(position: tuple[int, ...]) -> str:

@@ -36,6 +36,71 @@ def test_a_full_disk_is_an_error(spawn):
     assert process.returncode == 2
 
 
+def _unread_pipe(descriptor):
+    reader, writer = os.pipe()
+    os.close(reader)
+    os.dup2(writer, descriptor)
+
+
+@posix
+@pytest.mark.parametrize("option", ["--help", "--version"])
+def test_help_into_a_closed_pipe_ends_quietly(spawn, option):
+    process = spawn(option, preexec_fn=lambda: _unread_pipe(1))
+    assert (*process.communicate(), process.returncode) == ("", "", 0)
+
+
+@posix
+@pytest.mark.parametrize("spoil", [os.close, _unread_pipe])
+@pytest.mark.parametrize("name", ["solve", "batch"])
+def test_a_lost_note_does_not_cost_the_answer(spawn, save, name, spoil):
+    process = spawn(name, save("1 3\n010\n"), preexec_fn=lambda: spoil(2))
+    assert "3" in process.communicate()[0]
+    assert process.returncode == 0
+
+
+@posix
+@pytest.mark.parametrize("name", ["solve", "batch", "info"])
+def test_a_closed_stdout_is_an_error(spawn, save, name):
+    process = spawn(name, save("000"), preexec_fn=lambda: os.close(1))
+    assert process.communicate()[1] == "gridpath: Bad file descriptor\n"
+    assert process.returncode == 2
+
+
+def test_symbols_are_escaped_in_an_ascii_locale(spawn, save):
+    process = spawn("info", save("█·\n··\n"), "--wall", "█", env={"PYTHONIOENCODING": "ascii"})
+    assert "\\u2588" in process.communicate()[0]
+    assert process.returncode == 0
+
+
+@pytest.mark.parametrize("arguments", [["solve", "--json"], ["batch"]])
+def test_k_may_have_thousands_of_digits(spawn, save, arguments):
+    process = spawn(*arguments, save("010"), "--k", "9" * 5000)
+    assert "9" * 5000 in process.communicate()[0]
+    assert process.returncode == 0
+
+
+@pytest.mark.parametrize("k", ["-" + "9" * 5000, "x" * 5000], ids=["negative", "letters"])
+def test_a_long_bad_value_is_cut_short(spawn, save, k):
+    process = spawn("solve", save("010"), "--k", k)
+    assert len(process.communicate()[1]) < 400
+    assert process.returncode == 2
+
+
+@pytest.mark.skipif(not os.path.exists("/dev/full"), reason="needs /dev/full")
+@pytest.mark.parametrize(("option", "name"), [("--out", "a.npy"), ("--image", "a.png")])
+def test_a_full_disk_names_the_file(refused, save, tmp_path, option, name):
+    (tmp_path / name).symlink_to("/dev/full")
+    assert name in refused("field", save("000"), option, tmp_path / name)
+
+
+@posix
+def test_a_map_on_stdin_is_not_overwritten(spawn, save):
+    path = save("0,0\n0,0\n", "map.csv")
+    with path.open() as stdin:
+        assert spawn("field", "--out", path, stdin=stdin).wait() == 2
+    assert path.read_text() == "0,0\n0,0\n"
+
+
 @posix
 def test_ctrl_c_ends_a_search(spawn, save):
     path = save("1000 1000\n" + ("0" * 1000 + "\n") * 1000)
