@@ -2,6 +2,7 @@
 
 import csv
 import json
+import re
 from collections.abc import Iterable, Iterator, Sequence
 from typing import Any
 
@@ -11,6 +12,7 @@ from gridpath.result import Result
 COLUMNS = ("map", "k", "found", "length", "steps", "cost", "walls", "seconds", "error")
 _MEASURES = ("k", "found", "length", "steps", "cost", "walls")
 _FORMULA = ("=", "+", "-", "@", "\t", "\r")
+_JSON_ROW = re.compile(rb'{"map": ".*", "k": \w+, "found": ')
 
 Row = dict[str, Any]
 
@@ -53,6 +55,16 @@ class Table:
         # Also quoted where some locale's spreadsheet would split it, which `csv` cannot be told.
         needs_quotes = any(mark in text for mark in ',;\t"\r\n')
         return '"' + text.replace('"', '""') + '"' if needs_quotes else text
+
+
+def is_table(path: str) -> bool:
+    """Whether a file begins as our results do."""
+    try:
+        with open(path, "rb") as file:
+            line = file.readline(1 << 14)
+    except OSError:
+        return False
+    return line.startswith(",".join(COLUMNS).encode()) or bool(_JSON_ROW.match(line))
 
 
 def read_rows(path: str, is_json: bool) -> Iterator[Row]:

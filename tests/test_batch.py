@@ -261,3 +261,28 @@ def test_a_dask_cluster_that_loses_a_worker(spawn, save):
         os.kill(cluster.workers[0].pid, signal.SIGKILL)
         assert "3000 maps" in process.communicate()[1]
     assert table("out.csv") == table("alone.csv")
+
+
+@pytest.mark.parametrize("out", ["maps/old.csv", "maps/old.jsonl"])
+def test_results_are_passed_over_without_their_journal(save, out):
+    save("0,0\n0,0", "maps/a.csv")
+    gridpath.batch("maps", out=out)
+    os.remove(out + ".resume")
+    assert [row["map"] for row in gridpath.batch("maps")] == ["maps/a.csv"]
+
+
+@pytest.mark.parametrize("stage", ["solve", "formats.read"])
+def test_resuming_retries_a_lack_of_memory(save, monkeypatch, stage):
+    def exhausted(*arguments, **keywords):
+        raise MemoryError
+
+    path = save("000")
+    with monkeypatch.context() as patch:
+        patch.setattr(f"gridpath.batching.work.{stage}", exhausted)
+        assert "memory" in next(gridpath.batch(path, out="out.csv"))["error"]
+    assert [row["length"] for row in gridpath.batch(path, out="out.csv", resume=True)] == [3]
+
+
+def test_a_k_too_long_to_write_is_refused(save):
+    with pytest.raises(gridpath.GridError, match="digits"):
+        gridpath.batch(save("000"), 10**5000, out="out.csv")

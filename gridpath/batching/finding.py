@@ -8,6 +8,7 @@ from collections.abc import Collection, Iterable, Iterator
 from gridpath.batching.journal import SUFFIX
 from gridpath.batching.work import named_files
 from gridpath.errors import GridError
+from gridpath.rows import is_table
 
 _NOTICES = ("readme", "license", "licence", "copying", "changelog")
 _CLUTTER = ("thumbs.db", "desktop.ini", "makefile", "__pycache__", "__macosx")
@@ -80,4 +81,6 @@ def _is_plainly_other(file: str, outputs: Collection[os.stat_result], was_named:
     except OSError:
         return False
     is_device = not (stat.S_ISREG(status.st_mode) or stat.S_ISDIR(status.st_mode))
-    return is_device or any(os.path.samestat(status, output) for output in outputs)
+    if is_device or any(os.path.samestat(status, output) for output in outputs):
+        return True
+    return name.endswith((".csv", ".jsonl", ".json")) and is_table(file)

@@ -14,7 +14,7 @@ from gridpath.batching.finding import find_maps
 from gridpath.batching.journal import SUFFIX
 from gridpath.batching.output import Output
 from gridpath.batching.work import Outcome, Task
-from gridpath.errors import GridError, quote
+from gridpath.errors import GridError, naming, quote
 from gridpath.formats.options import Reading, check
 from gridpath.positions import whole_number
 from gridpath.solvers import SOLVERS
@@ -80,18 +80,19 @@ class Run:
         if resume and has_rows and not os.path.exists(out + SUFFIX):
             raise GridError(f"{out} cannot be resumed without {out}{SUFFIX}; --force starts again")
         try:
-            table = rows.Table(self.columns, is_json)
-            with contextlib.closing(
-                Output(out, table, self.names, len(self.task.budgets))
-            ) as output:
-                (output.resume if resume and has_rows else output.begin)(self._options(is_json))
-                self._output, self.resumed, self.dropped = output, len(output.kept), output.dropped
-                self.failures = output.kept_failures
-                yield
-                output.finish()
-        except OSError as error:
-            error.filename = error.filename or out
-            raise
+            str(max(k or 0 for k in self.task.budgets))
+        except ValueError:
+            raise GridError("k has more digits than Python will write to a file") from None
+        table, rows_per_map = rows.Table(self.columns, is_json), len(self.task.budgets)
+        with (
+            naming(out),
+            contextlib.closing(Output(out, table, self.names, rows_per_map)) as output,
+        ):
+            (output.resume if resume and has_rows else output.begin)(self._options(is_json))
+            self._output, self.resumed, self.dropped = output, len(output.kept), output.dropped
+            self.failures = output.kept_failures
+            yield
+            output.finish()
 
     def outcomes(self, jobs: int, executor: Executor | None) -> Generator[Outcome, None, None]:
         """Solve the maps that are still to do, and write each before it is yielded."""

@@ -15,6 +15,7 @@ from gridpath.formats.source import Source, read_file
 from gridpath.queries import solve
 
 Files = dict[str, bytes | OSError]  # a map's own, then those it names
+RETRY = ""  # a fingerprint that no map has: --resume tries again where the machine was at fault
 
 
 class Task(NamedTuple):
@@ -82,8 +83,8 @@ def solve_maps(task: Task, maps: list[tuple[str, Files | None]]) -> list[Outcome
     return [_solve_map(task, name, files or gather(name)) for name, files in maps]
 
 
-def failed(task: Task, name: str, files: Files, error: str) -> Outcome:
-    return Outcome(name, fingerprint(files), [rows.failure(name, k, error) for k in task.budgets])
+def failed(task: Task, name: str, error: str, mark: str = RETRY) -> Outcome:
+    return Outcome(name, mark, [rows.failure(name, k, error) for k in task.budgets])
 
 
 def _solve_map(task: Task, name: str, files: Files) -> Outcome:
@@ -93,12 +94,14 @@ def _solve_map(task: Task, name: str, files: Files) -> Outcome:
             raise content
         return content
 
+    mark = fingerprint(files)
     try:
         grid = formats.read(fetch(name), name, task.reading, fetch)
         if task.costs is not None:
             grid = with_costs(grid, task.costs)
     except (GridError, OSError, MemoryError) as error:
-        return failed(task, name, files, explain(error).removeprefix(f"{name}: "))
+        mark = RETRY if isinstance(error, MemoryError) else mark
+        return failed(task, name, explain(error).removeprefix(f"{name}: "), mark)
 
     answers = []
     for k in task.budgets:
@@ -109,6 +112,7 @@ def _solve_map(task: Task, name: str, files: Files) -> Outcome:
             if task.with_path:
                 answers[-1]["path"] = result.path.tolist()
         except (GridError, MemoryError) as error:
+            mark = RETRY if isinstance(error, MemoryError) else mark
             answers.append(rows.failure(name, k, explain(error)))
     relies_on_header = grid._facts.k_is_implied and None in task.budgets
-    return Outcome(name, fingerprint(files), answers, bool(grid.notes) or relies_on_header)
+    return Outcome(name, mark, answers, bool(grid.notes) or relies_on_header)

@@ -76,14 +76,7 @@ class _Borrowed:
                     f"a worker failed on {chunk[0]}: {type(error).__name__}: {error}"
                 ) from error
         if is_retry:
-            return [
-                failed(
-                    self._task,
-                    chunk[0],
-                    gather(chunk[0]),
-                    "the worker died, perhaps for lack of memory",
-                )
-            ]
+            return [failed(self._task, chunk[0], "the worker died, perhaps for lack of memory")]
         # Each again by itself, to find the one that kills its worker.
         return [self.collect([name], self.submit([name]), is_retry=True)[0] for name in chunk]
 
