@@ -1,4 +1,7 @@
-"""A robot plans across a ROS map. It keeps out of unknown space, and may open one door."""
+"""A robot plans across a ROS map. It keeps out of unknown space, and may open one door.
+
+To use your own map, change its name and the constants below.
+"""
 
 from pathlib import Path
 
