@@ -40,14 +40,16 @@ def image(source: Source, options: Options) -> bool:
         return True
     # The bytes of a raw Netpbm image can pass for UTF-16, so they are not decoded as that.
     head = source.data[:_HEAD].decode("latin-1") if source.data[:2] in _NETPBM else _head(source)
-    if head.startswith("P"):
+    if (head := head.lstrip()).startswith("P"):
         return bool(re.match(r"P[1-6](\s++|#[^\r\n]*+[\r\n]){1,99}\d", head))
     return head.startswith("/* XPM */") or (head.startswith("#define ") and "_bits[]" in head)
 
 
 def movingai(source: Source, options: Options) -> bool:
     is_map = _has_line(source, "height", r"[ \t]+\d+\s*$") and _has_line(source, "map", r"\s*$")
-    return is_map or _has_line(source, "version", r"[ \t]+[\d.]+\s*\n\d+\s+\S.*\s\d+\s+\d+\s")
+    return is_map or _has_line(
+        source, "version", r"[ \t]+[\d.]+\s*\n(?=.*[a-z])\d+\s.*\s\d+\s+\d+\s"
+    )
 
 
 def tiled(source: Source, options: Options) -> bool:

@@ -37,6 +37,11 @@ def cut(text: str, first_line: int, spaced: bool, options: Options) -> Sheet:
     check_size(shape)
     sheet = Sheet.of_characters("".join([row.ljust(shape[1]) for row in rows]), shape)
     sheet.lines = range(first_line, first_line + len(rows))
+    # Rows that all end in a wall, with nothing after it, are a maze that ends there.
+    is_walled = len(rows) > 2 and set(map(len, text.split("\n"))) == {shape[1]}
+    sheet.may_be_wider = not (
+        is_walled or has_open_symbol(set(sheet.symbols or "0") - {" "}, options)
+    )
     if min(indents, default=0):
         sheet.notes.append("the spaces that begin every row are read as open cells")
     return sheet

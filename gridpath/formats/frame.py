@@ -34,6 +34,12 @@ def without_margins(sheet: Sheet, options: Options, beside_prose: bool) -> Sheet
     spells_open_cells = options.values == "cost" or any(
         symbol in OPEN or number_of(symbol) == 0 for symbol in symbols
     )
+    # Where open cells are spelled out, a last column that is half empty is trailing separators.
+    if spells_open_cells and filled[:, :-1].all() and 0 < 2 * filled[:, -1].sum() <= len(filled):
+        place = sheet.place((int(filled[:, -1].argmax()), filled.shape[1] - 1))
+        doubt = f"{place} could be a slip, since other rows end with a separator there"
+        if filled.shape[1] > 1 and _is_frame(options, doubt):
+            return sheet.cropped(np.arange(len(filled)), slice(-1))
     is_full_block = filled[rows[1:]][:, columns[1:]].all()  # a header's corner may be empty
     if len(rows) and spells_open_cells and (is_full_block or has_empty_end):
         span = np.arange(rows[0], rows[-1] + 1)

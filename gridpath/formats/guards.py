@@ -2,10 +2,11 @@
 
 import zlib
 
-from gridpath.errors import GridError
+from gridpath.errors import GridError, quote
 from gridpath.formats.options import Options
 
 _PIECE = 1 << 14  # which expands to 17 MB at most
+_MOST_LISTED = 12
 
 
 def refuse_options(options: Options, kind: str, *names: str) -> None:
@@ -13,6 +14,12 @@ def refuse_options(options: Options, kind: str, *names: str) -> None:
     for name in names:
         if getattr(options, name) is not None:
             raise GridError(f"--{name} does not apply to {kind}")
+
+
+def listed(names: list[str]) -> str:
+    """The first few names that a user may choose from."""
+    more = ", ..." if len(names) > _MOST_LISTED else ""
+    return ", ".join(quote(name, 80) for name in names[:_MOST_LISTED]) + more
 
 
 def inflated_size(stream: bytes, limit: int) -> int:

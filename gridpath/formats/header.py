@@ -11,6 +11,7 @@ from gridpath.formats.rows import Layout, without_remark
 from gridpath.formats.sheet import Sheet
 
 _HEADER = r"[1-9][0-9]{0,17}( [1-9][0-9]{0,17}( -?[0-9]{1,4000})?)?"
+_TRIMMED = 1000  # columns; a header that promises more than these is wrong
 _IMPLIED_K = {1: 0, 2: 1}  # by how many numbers the header has; `N M` is Baekjoon 2206's
 
 
@@ -30,6 +31,14 @@ def read_rows(layout: Layout, options: Options, cut: Callable[[str, int], Sheet]
         found = body.cells.shape if body else (0, 0)
         if body and (found == size or (len(numbers) == 2 and found == size[::-1])):
             return _headed(body, numbers, layout)
+        if (
+            body
+            and body.may_be_wider
+            and found[0] == size[0]
+            and 0 < size[1] - found[1] <= _TRIMMED
+        ):
+            check_size(size)
+            return _headed(body.widened(size[1]), numbers, layout)
         is_spelled_as_row = bool(layout.separator) or len(words) == 1
         is_as_wide = body is None or (len(cells) == found[1] and is_spelled_as_row)
         if not (has_valid_cells and is_as_wide):

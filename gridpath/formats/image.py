@@ -1,5 +1,6 @@
 """A picture: one pixel is a cell, dark is a wall, and two gaps in the border are the ends."""
 
+import re
 from typing import Any
 
 import numpy as np
@@ -51,11 +52,11 @@ def read(source: Source, options: Options) -> Sheet:
 
 def _content(source: Source) -> bytes:
     """The formats that are text may have been saved as any text is, with a BOM or as UTF-16."""
-    if source.data.startswith((b"P", b"\x89PNG")) or not source.is_text:
+    if re.match(rb"P[^\0]|\x89PNG", source.data) or not source.is_text:
         return source.data
-    if not source.text.startswith(("P1", "P2", "P3", "/* XPM", "#define")):
+    if not (text := source.text.lstrip()).startswith(("P1", "P2", "P3", "/* XPM", "#define")):
         raise GridError("this is text, not an image")
-    return source.text.encode(errors="replace")
+    return text.encode(errors="replace")
 
 
 def _upright(pixels: Pixels, notes: list[str]) -> Pixels:

@@ -7,6 +7,7 @@ from typing import Any
 
 from gridpath.errors import GridError, quote
 from gridpath.formats import drawn, rows
+from gridpath.formats.guards import listed
 from gridpath.formats.literals import Found, scan
 from gridpath.formats.options import Options
 from gridpath.formats.sheet import Sheet
@@ -25,6 +26,8 @@ def read(source: Source, options: Options) -> Sheet:
     if re.search(r"[^\W\d_]{2}|\d *+[,\]]", remark):
         remark = " ".join(remark.split()).strip(" =:,;")
         sheet.notes.append(f"skipped the text around the list: {quote(remark)}")
+    if re.search(r"(?i)\b(start|goal)\b", remark) and not (options.start and options.goal):
+        sheet.notes.append("a start or goal beside the list is not read; give --start and --goal")
     return sheet
 
 
@@ -35,8 +38,8 @@ def _budget(around: str) -> int | None:
         spellings = [around.replace(",", "").strip()]
     budgets = {k.removesuffix(".").removesuffix(".0") for k in spellings}
     if len(budgets) > 1 or not all(re.fullmatch("[0-9]{1,4000}", k) for k in budgets):
-        listed = " and ".join(map(quote, sorted(budgets)[:8]))
-        raise GridError(f"k is {listed}; it must be one whole number")
+        given = " and ".join(map(quote, sorted(budgets)[:8]))
+        raise GridError(f"k is {given}; it must be one whole number")
     return int(budgets.pop()) if budgets else None
 
 
@@ -69,7 +72,7 @@ def _is_table(value: Any) -> bool:
 
 
 def _choose(found: list[Found], options: Options) -> Found:
-    names = ", ".join(quote(name) for name, _ in found[:8])
+    names = listed([name for name, _ in found])
     if not found:
         raise GridError("there is no list of rows here, such as [[0, 1], [0, 0]]")
     if options.layer is not None:
@@ -118,6 +121,7 @@ def _is_row(string: str) -> bool:
 def _row_strings(strings: list[str], options: Options) -> Sheet:
     if any("\n" in row for row in strings):
         raise GridError("a row's string holds a line break")
+    rows.refuse_slip(strings[:24], options, "list")
     if rows.is_spaced(strings[:24], options._replace(format="drawn")):
         sheet = drawn.cut("\n".join(strings), 0, True, options)
     else:  # inside quotes, every space is meant

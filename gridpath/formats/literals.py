@@ -15,7 +15,7 @@ _BEGIN = re.compile(
     rf"(?:[\[{{]|(?<![\w\])])\()(?={_GAP}(?:[\[{{(](?!{_GAP}(?:{_STRING})\s*:)|(?:{_STRING})\s*+(?!:)))"
 )
 _TOKEN = re.compile(
-    _GAP
+    f"(?P<gap>{_GAP})"
     + r"""(?:[\[{(](?P<row>[\w\s,.+-]*+)[\]})]|(?P<open>[\[{(])|(?P<close>[\]})])|(?P<comma>,)"""
     + rf"""|(?P<string>{_STRING})|(?P<word>[^\s,\[\]{{}}()"']++))"""
 )
@@ -23,10 +23,10 @@ _NESTED = rf"[\[{{(]{_GAP}[\[{{(]"
 # A row on a line of its own, even one that has lost a bracket.
 _ROW_LINE = (
     r"""(?m)^[ \t]*+(?:[\[{(] *+(?:[\d.#"']|(?i:true|false)).*"""
-    r"|.{0,4}\d(?:,[\d ,.]*+| [\d .]++)[\]})][ ,]*+$|.{1,4}, ?\d\])"
+    r"|.{0,4}\d(?:,[\d ,.]*+| [\d .]++)[\]})][ ,]*+$|.{1,4}, ?\d\]"
+    r"|.{0,4}(?i:true|false)[, ].*[\]})][ ,]*+$)"
 )
-# Cells and then a closing bracket too many: the list before them was closed too early.
-_STRAY_ROW = r"[\s,]*+(?:\d[\d\s,.]*+\]|(?:[\[{][\w\s,.'\"#]++[\]}][\s,]*+)++[\]}])"
+_CLOSERS = {"[": "]", "{": "}", "(": ")"}
 _MATLAB = r"(=|\A)(\s*+)\[([\d\s,.;+-]++)\]"
 # What languages put around the brackets. Each entry: a word to look for first, since most files
 # have none, then a pattern and what is left of it.
@@ -39,7 +39,7 @@ _NOISE = (
     ("array(", r"\b(?:np\.)?array\((\[[^\[\]]*+\])[^()]{0,40}\)", r"\1"),
     ("list(", rf"\blist\(({_STRING})\)", r"\1"),
     ("(", r"\b(?:\w{0,9}(?:Array|array|List|list)Of|List\.of|Arrays\.asList|Array|List)\(", "("),
-    ("array(", r"\barray\((?!\s*+\[)", "("),  # PHP
+    ("array(", r"\barray\((?!\s*+[\[(])", "("),  # PHP
     ("f", r"(?<=\d)f(?= *+[,}\])])", ""),  # 1.0f
 )
 
@@ -53,17 +53,31 @@ def scan(text: str) -> tuple[list[Found], str]:
     """Return the lists of rows in `text`, and all that lies around them."""
     text = _with_outer_brackets(_without_noise(text))
     found, around, position = [], [], 0
+    outside: list[tuple[int, int]] = []
     while opening := _BEGIN.search(text, position):
         before = text[position : opening.start()]
-        name = re.search(r"""(\w+)["']?\s*(\[\w*\])*\s*[:=][^:=]*$""", before[-200:])
+        name = re.search(
+            r"""(\w+)["']?\s*(\[\w*\])*\s*[:=]\s*+([^:=\n]*+|[^:=]*\(\s*+)\Z""", before[-200:]
+        )
+        outside.append((position, opening.start()))
         value, position = _parse(text, opening.start())
         found.append(Found(name[1] if name else "", value))
         around.append(before)
-    after = text[position:]
-    if found and (stray := re.match(_STRAY_ROW, after)):
-        line = text.count("\n", 0, position + stray.end()) + 1
-        raise GridError(f"line {line}: a row stands after the bracket that closes the list")
-    return found, " ".join([*around, after])
+    if found:
+        _refuse_early_end(text, [*outside, (position, len(text))], text[position - 1])
+    return found, " ".join([*around, text[position:]])
+
+
+def _refuse_early_end(text: str, outside: list[tuple[int, int]], closer: str) -> None:
+    """A closing bracket too many after a list means that a stray one has cut it short."""
+    opener = next(bracket for bracket in _CLOSERS if _CLOSERS[bracket] == closer)
+    brackets, depth = re.compile(f"[{re.escape(opener + closer)}]"), 0
+    for begin, end in outside:
+        for bracket in brackets.finditer(text, begin, end):
+            if begin and not depth and bracket[0] == closer:
+                line = text.count("\n", 0, bracket.start()) + 1
+                raise GridError(f"line {line}: this {closer!r} stands after the end of the list")
+            depth = max(0, depth + (1 if bracket[0] == opener else -1))
 
 
 def _without_noise(text: str) -> str:
@@ -102,10 +116,17 @@ def _parse(text: str, position: int) -> tuple[list[Any], int]:
 
     begin = position
     stack: list[list[Any]] = [[]]
-    wants_item = True
+    wants_item, closers = True, []
     while token := _TOKEN.match(text, position):
         kind, position = token.lastgroup, token.end()
         content = token[kind or 0]
+        if "#" in token["gap"] and (hidden := _hidden_cells(token["gap"])):
+            position = text.index(hidden, token.start())
+            raise fault(f"{quote(hidden)} could be a comment or cells; remove it, or its '#'")
+        if kind in ("open", "row"):
+            closers.append(_CLOSERS[text[token.end("gap")]])
+        if kind in ("close", "row") and (due := closers.pop()) != text[position - 1]:
+            raise fault(f"{text[position - 1]!r} stands where {due!r} should")
         if "..." in content and kind != "string":
             raise fault("the list was shortened with '...'; save it whole, with numpy.savetxt")
         if (kind == "comma" and wants_item) or (
@@ -132,6 +153,15 @@ def _parse(text: str, position: int) -> tuple[list[Any], int]:
             return stack[0][0], position
     position = begin
     raise fault("the list that opens here is not closed")
+
+
+def _hidden_cells(gap: str) -> str | None:
+    """A `#` comment that is spelled as cells are, with no word to show that it is a remark."""
+    for comment in re.findall(r"(?m)^[ \t]*+(#.*)", gap):
+        bare = re.split("#|//", re.sub(f"{_STRING}|(?i:true|false)", "'", comment))[1]
+        if re.search(r"""[\[{("']|^\d[\d.]*+,""", bare) and not re.search(r"[^\W\d_]{2}", bare):
+            return str(comment)
+    return None
 
 
 def _unquoted(string: str) -> str:

@@ -2,7 +2,7 @@
 
 import math
 import re
-from typing import Any, NoReturn
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -116,13 +116,7 @@ class _Legend:
 
     def refuse(self, wrong: Mask, fault: str) -> None:
         if wrong.any():
-            self.refuse_first(wrong, fault)
-
-    def refuse_first(self, wrong: Mask, fault: str) -> NoReturn:
-        cells = self.sheet.cells
-        position = tuple(map(int, np.unravel_index(np.argmax(self.spread(wrong)), cells.shape)))
-        value = self.symbols[cells[position]] if self.symbols else cells.item(position)
-        raise GridError(f"{self.sheet.place(position)}: {quote(value)} {fault}")
+            self.sheet.refuse_first(wrong, fault)
 
     def count(self, mask: Mask) -> int:
         return int(np.count_nonzero(self.spread(mask))) if mask.any() else 0
@@ -179,7 +173,7 @@ def _refuse_mixtures(legend: _Legend, options: Options, named: Mask) -> None:
         if first.any() and second.any():
             rare, usual = sorted((first, second), key=legend.count)
             among = quote(legend.listed(usual)[0])
-            legend.refuse_first(rare, f"stands among {among}; name the walls with --wall")
+            legend.sheet.refuse_first(rare, f"stands among {among}; name the walls with --wall")
     if "" in legend.symbols and is_number.any() and not legend.among(options.symbols).all():
         blank = legend.among([""]) & ~named
         if options.values == "cost":
@@ -209,7 +203,7 @@ def _are_markers(
             notes.append(f"{quote(both[0])} is read as ground; --start and --goal can name ends")
         return False
     if len({symbol.upper() for symbol in goals}) > 1 and not options.goal:
-        legend.refuse_first(
+        legend.sheet.refuse_first(
             legend.among(goals[1:]), f"and {quote(goals[0])} could each be the goal; give --goal"
         )
     if (starts or options.start) and (goals or options.goal):

@@ -12,6 +12,7 @@ from gridpath.errors import GridError, quote
 from gridpath.formats.guards import refuse_options
 from gridpath.formats.meaning import number_of
 from gridpath.formats.options import Options
+from gridpath.formats.prose import skipped_note
 from gridpath.formats.sheet import Sheet
 from gridpath.formats.source import Source
 
@@ -46,12 +47,11 @@ def read(source: Source, options: Options) -> Sheet:
     sheet.lines = [number for number, _ in rows]
     symbols = sheet.symbols = sheet.symbols or list("0123456789")
     sheet.walls = np.array([symbol in WALLS for symbol in symbols])
-    if not options.wall:
-        _refuse_unknown(sheet, (*GROUND, *WALLS, *options.symbols))
+    unknown = np.array([symbol not in (*GROUND, *WALLS, *options.symbols) for symbol in symbols])
+    if not options.wall and unknown.any() and unknown.take(sheet.cells).any():
+        sheet.refuse_first(unknown, "is not a Moving AI symbol; name the walls with --wall")
     for side, prose in (("above", lines[:first]), ("below", below)):
-        if prose:
-            count = "1 line" if len(prose) == 1 else f"{len(prose)} lines"
-            sheet.notes.append(f"skipped {count} {side} the map: {quote(prose[0][1])}")
+        sheet.notes += skipped_note(side, [text for _, text in prose])
     return sheet
 
 
@@ -117,17 +117,6 @@ def _rows(lines: list[Line], shape: tuple[int, int]) -> tuple[list[Line], list[L
 
 def _could_be_row(text: str, alphabet: set[str], width: int | None) -> bool:
     return len(text) == width or 2 * sum(map(text.count, alphabet - {" "})) >= len(text)
-
-
-def _refuse_unknown(sheet: Sheet, known: tuple[str, ...]) -> None:
-    symbols = sheet.symbols or ()
-    unknown = np.array([symbol not in known for symbol in symbols])
-    if unknown.any() and (wrong := unknown[sheet.cells]).any():
-        position = divmod(int(wrong.argmax()), wrong.shape[1])
-        raise GridError(
-            f"{sheet.place(position)}: {quote(symbols[sheet.cells[position]])} "
-            "is not a Moving AI symbol; name the walls with --wall"
-        )
 
 
 def _query(line: int, text: str) -> Query:

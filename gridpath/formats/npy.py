@@ -13,7 +13,7 @@ from numpy.typing import NDArray
 
 from gridpath.arrays import check_size, size_text
 from gridpath.errors import GridError, quote
-from gridpath.formats.guards import refuse_options
+from gridpath.formats.guards import listed, refuse_options
 from gridpath.formats.options import Options
 from gridpath.formats.sheet import Sheet
 from gridpath.formats.source import MAX_UNPACKED, Source
@@ -23,7 +23,6 @@ _LONGEST_HEADER = 1 << 16
 _CELL_TYPE = r"[<>|=]?(b1|[iu][1248]|f([248]|12|16)|[SU][1-9][0-9]{0,3})"
 _SPREADSHEET_PARTS = {"xl/workbook.xml", "xl/workbook.bin", "content.xml"}
 _ZIP_FAULTS = (zipfile.BadZipFile, zlib.error, EOFError, RuntimeError, ValueError, OverflowError)
-_MOST_LISTED = 12
 
 
 def read(source: Source, options: Options) -> Sheet:
@@ -56,8 +55,7 @@ def _choose(members: list[zipfile.ZipInfo], layer: str | None) -> zipfile.ZipInf
         raise GridError("this zip archive holds no NumPy array; unpack it first")
     if layer is None and len(arrays) == 1:
         return next(iter(arrays.values()))
-    names = ", ".join(map(quote, list(arrays)[:_MOST_LISTED]))
-    names += ", ..." if len(arrays) > _MOST_LISTED else ""
+    names = listed(list(arrays))
     if layer is None:
         raise GridError(f"it holds {len(arrays)} arrays; choose one with --layer: {names}")
     if member := arrays.get(layer) or arrays.get(layer.removesuffix(".npy")):

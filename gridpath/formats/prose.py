@@ -10,7 +10,7 @@ from collections.abc import Iterator
 from gridpath.errors import GridError, quote
 from gridpath.formats.options import Options
 
-_NOT_WORDS = {"true", "false", "nan", "inf", "infinity"}
+_NOT_WORDS = {"nan", "inf", "infinity"}
 _MAP_LETTERS = set("xsegfab")
 _RULES = "`'\"=~*-_"  # repeated, these make an underline or a fence
 _EMPTY = " \t\f\v,;"
@@ -68,11 +68,15 @@ def widen(
                 is_row = rows.is_table and separator in line and not skipped
             if is_row:
                 begin, end, skipped = min(begin, first), max(end, last), []
-        if skipped:
-            lines = "1 line" if len(skipped) == 1 else f"{len(skipped)} lines"
-            topmost = skipped[-1] if side == "above" else skipped[0]
-            notes.append(f"skipped {lines} {side} the map: {quote(topmost)}")
+        notes += skipped_note(side, skipped[::-1] if side == "above" else skipped)
     return begin, end, notes
+
+
+def skipped_note(side: str, lines: list[str]) -> list[str]:
+    """The note, if one is due, on the prose above or below a map in any format."""
+    lines = list(filter(None, map(str.strip, lines)))
+    count = "1 line" if len(lines) == 1 else f"{len(lines)} lines"
+    return [f"skipped {count} {side} the map: {quote(lines[0])}"] if lines else []
 
 
 def _downward(text: str, begin: int) -> Iterator[Span]:
@@ -109,8 +113,9 @@ def _is_rule(bare: str) -> bool:
 
 def _is_word(letters: str, options: Options) -> bool:
     """Whether a run of letters is language, and not cells such as `SXXE` or `TRUE`."""
-    lower = letters.lower()
-    if lower in _NOT_WORDS or any(symbol in letters for symbol in options.symbols if symbol):
+    # A lost separator or line break runs two booleans together.
+    lower = letters.lower().replace("true", "").replace("false", "")
+    if lower in _NOT_WORDS or any(s in letters for s in options.symbols if s):
         return False
     is_capitalised = len(letters) > 3 and letters.istitle()
     return len(set(lower)) > 1 and (is_capitalised or not set(lower) <= _MAP_LETTERS)

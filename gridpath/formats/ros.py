@@ -13,6 +13,7 @@ from gridpath.formats.guards import refuse_options
 from gridpath.formats.meaning import Mask, number_of
 from gridpath.formats.options import Options
 from gridpath.formats.pixels import Pixels, decode
+from gridpath.formats.prose import skipped_note
 from gridpath.formats.sheet import Sheet
 from gridpath.formats.source import Source
 
@@ -25,7 +26,9 @@ _FLAGS = {
 }
 _LONGEST, _DEEPEST = 1 << 20, 32  # characters, and levels of nesting
 _SAFE_LOADER = getattr(yaml, "CSafeLoader", yaml.SafeLoader)
-_YAML_LINE = re.compile(rf"""\s*([#{{}}\]]|- |["']?({"|".join(_KEYS)})\b|["']?\w+["']?\s*:\s+\S)""")
+_YAML_LINE = re.compile(
+    rf"""\s*([#{{}}\]]|- |["']?({"|".join(_KEYS)})\b(?! \w+ \w)|["']?\w+["']?\s*:\s+\S)"""
+)
 
 
 def read(source: Source, options: Options) -> Sheet:
@@ -125,11 +128,9 @@ def _without_prose(text: str, notes: list[str]) -> str:
     kept = [index for index, line in enumerate(lines) if _YAML_LINE.match(line)]
     if not kept:
         return text
-    for index, line in enumerate(lines):
-        if line.strip() and not kept[0] <= index <= kept[-1]:
-            notes.append(f"skipped line {index + 1}: {quote(line)}")
-            lines[index] = ""
-    return "\n".join(lines)
+    first, end = kept[0], kept[-1] + 1
+    notes += skipped_note("above", lines[:first]) + skipped_note("below", lines[end:])
+    return "\n" * first + "\n".join(lines[first:end])
 
 
 def _top_level(text: str) -> dict[str, str]:

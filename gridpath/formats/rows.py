@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from gridpath.errors import GridError
+from gridpath.errors import GridError, quote
 from gridpath.formats import prose
 from gridpath.formats.meaning import BLOCKS, LINES, OPEN, number_of
 from gridpath.formats.options import Options
@@ -97,6 +97,7 @@ def _separator(sample: list[str], options: Options) -> str:
         for mark in (";", "\t", ","):
             if mark not in options.symbols and _is_delimiter(mark, sample):
                 return mark
+    refuse_slip(sample, options)
     return " " if is_spaced(sample, options) else ""
 
 
@@ -107,6 +108,24 @@ def _is_delimiter(mark: str, sample: list[str]) -> bool:
         inner = sum(mark in line.strip() for line in sample)
         return bool(inner) or all(len(line.strip()) < 2 for line in sample)
     return mark != "," or not all(re.fullmatch(_DECIMAL_COMMAS, line) for line in sample)
+
+
+def refuse_slip(sample: list[str], options: Options, format_name: str = "drawn") -> None:
+    """One typo among spaced symbols must not turn every space into a cell."""
+    words = [word for line in dict.fromkeys(sample) for word in line.split()]
+    long = [word for word in words if len(word) > 1]
+    if options.format or len(long) != 1 or _is_value(word := long[0], options):
+        return
+    is_drawn = not set(word).isdisjoint(BLOCKS + LINES + OPEN)
+    has_spaced_row = any(len(row) > 1 and word not in row for row in map(str.split, sample))
+    # `# #` above `#.#` is a drawing as it stands: even rows, and no spaced open symbol.
+    is_even = len({len(line.rstrip()) for line in sample}) == 1
+    symbols = set(words) - {word} if is_even else set("".join(words))
+    if is_drawn and len(word) <= 3 and has_spaced_row and has_open_symbol(symbols, options):
+        raise GridError(
+            f"{quote(word)} stands among cells that spaces separate; "
+            f"if the spaces are cells too, give --format {format_name}"
+        )
 
 
 def is_spaced(sample: list[str], options: Options) -> bool:

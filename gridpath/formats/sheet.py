@@ -3,13 +3,13 @@
 import itertools
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
-from typing import Any
+from typing import Any, NoReturn
 
 import numpy as np
 from numpy.typing import NDArray
 
 from gridpath.board import Position
-from gridpath.errors import GridError
+from gridpath.errors import GridError, quote
 
 
 class Sheet:
@@ -26,6 +26,8 @@ class Sheet:
     goals: tuple[Position, ...] = ()
     k: int | None = None
     k_is_implied = False
+    may_be_wider = False
+    """An editor may have trimmed whole columns of spaces."""
     lines: Sequence[int] | None = None
     """The line of the file that each row came from."""
 
@@ -66,6 +68,26 @@ class Sheet:
             sheet.cells = (used.cumsum(dtype=np.int32) - 1)[sheet.cells]
         sheet.lines, sheet.notes = np.asarray(self.lines)[rows].tolist(), self.notes
         return sheet
+
+    def widened(self, width: int) -> "Sheet":
+        """Put back the columns of spaces that were trimmed."""
+        symbols, extra = (
+            list(dict.fromkeys([*(self.symbols or ()), " "])),
+            width - self.cells.shape[1],
+        )
+        space = symbols.index(" ")
+        sheet = Sheet(np.pad(self.cells, ((0, 0), (0, extra)), constant_values=space), symbols)
+        note = f"filled the rows with open cells to the header's width of {width}"
+        sheet.lines, sheet.notes = self.lines, [*self.notes, note]
+        return sheet
+
+    def refuse_first(self, wrong: NDArray[np.bool_], fault: str) -> NoReturn:
+        """Name the first cell under a mask of the symbols or, if there are none, of the cells."""
+        cells, symbols = self.cells, self.symbols
+        first = np.argmax(wrong.take(cells) if symbols else wrong)
+        position = tuple(map(int, np.unravel_index(first, cells.shape)))
+        value = symbols[cells[position]] if symbols else cells.item(position)
+        raise GridError(f"{self.place(position)}: {quote(value)} {fault}")
 
     def place(self, position: Position) -> str:
         """Say where a cell is, in the terms of the file."""

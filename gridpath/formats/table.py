@@ -80,10 +80,10 @@ def _is_header(row: list[str]) -> bool:
 def _refuse_drawn_cells(sheet: Sheet, options: Options) -> None:
     """Under `--wall '#'` a cell such as `.#` would pass for open. The commas may be terrain."""
     marks = [wall for wall in options.wall if wall in ("#", "%")]
-    for code, symbol in enumerate(sheet.symbols or ()):
-        if len(symbol) > 1 and any(mark in symbol for mark in marks):
-            place = sheet.place(tuple(np.argwhere(sheet.cells == code)[0].tolist()))
-            raise GridError(f"{place}: {quote(symbol)} is not one cell; try --format drawn")
+    symbols = sheet.symbols or ()
+    wrong = np.array([len(s) > 1 and any(mark in s for mark in marks) for s in symbols])
+    if wrong.any():
+        sheet.refuse_first(wrong, "is not one cell; try --format drawn")
 
 
 def _split(line: str, number: int, separator: str) -> list[str]:

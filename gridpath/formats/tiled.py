@@ -7,7 +7,7 @@ import numpy as np
 
 from gridpath.errors import GridError, quote
 from gridpath.formats import companions
-from gridpath.formats.guards import refuse_options
+from gridpath.formats.guards import listed, refuse_options
 from gridpath.formats.meaning import number_of
 from gridpath.formats.options import Options
 from gridpath.formats.sheet import Sheet
@@ -24,7 +24,6 @@ from gridpath.formats.tiled_layers import (
 from gridpath.formats.tiled_syntax import Node, children, parse, whole
 
 _SQUARE_GRIDS = "orthogonal", "isometric", "oblique"  # drawn askew, with the same neighbours
-_MOST_LISTED = 12
 
 
 def read(source: Source, options: Options) -> Sheet:
@@ -88,8 +87,7 @@ def _choose(layers: list[Layer], options: Options) -> list[Layer]:
 
 
 def _listed(layers: list[Layer]) -> str:
-    more = ", ..." if len(layers) > _MOST_LISTED else ""
-    return ", ".join(quote(layer.path, 80) for layer in layers[:_MOST_LISTED]) + more
+    return listed([layer.path for layer in layers])
 
 
 def _flatten(layers: list[Layer], area: Box, options: Options, colliding: list[int]) -> Sheet:
@@ -189,8 +187,8 @@ def _colliding(tileset: Node) -> list[int]:
 
 def _collides(properties: Any) -> bool:
     if not isinstance(properties, dict):
-        listed = children({"properties": properties}, "properties")
-        properties = {str(one.get("name")): one.get("value") for one in listed}
+        items = children({"properties": properties}, "properties")
+        properties = {str(one.get("name")): one.get("value") for one in items}
     return any(
         name.strip().lower() == "collides" and str(value).strip().lower() in ("true", "1")
         for name, value in properties.items()

@@ -6,6 +6,7 @@ from typing import Any, NoReturn
 from xml.parsers import expat
 
 from gridpath.errors import GridError, quote
+from gridpath.formats.prose import skipped_note
 
 Node = dict[str, Any]
 
@@ -36,9 +37,8 @@ def parse(text: str, notes: list[str]) -> Node:
     if _OPENING.search(text, end):
         line = 1 + text.count("\n", 0, end)
         raise GridError(f"line {line}: the Tiled map ends here, but more of its kind follows")
-    for side, prose in (("above", text[:begin].strip()), ("below", text[end:].strip())):
-        if prose:
-            notes.append(f"skipped the text {side} the map: {quote(prose)}")
+    for side, prose in (("above", text[:begin]), ("below", text[end:])):
+        notes += skipped_note(side, prose.split("\n"))
     return root
 
 

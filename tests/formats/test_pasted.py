@@ -79,7 +79,7 @@ def test_k_among_other_text(text, k):
         ("#,.,#\n#,,.#\n#,.,#", {"wall": "#"}, "line 2, cell 3: .* --format drawn"),
         ("2 3\n001\n100\n\n110", {}, "the rows are 3x3"),
         ("[0,1]\n[1,0]\n[0,0", {}, "not closed"),
-        ("[[0,1]],\n[1,0]]", {}, "line 2: a row stands after"),
+        ("[[0,1]],\n[1,0]]", {}, "line 2: this .* stands after"),
         ('{"width": 2, "data": [0, 1, 0, 0]}', {}, "no list of rows"),
         ('{"grid": [[0]], "k": true}', {}, "k is 'True'"),
         ('{"tilecount": 4, "type": "tileset"}', {}, "Tiled tileset"),
