@@ -88,6 +88,8 @@ def advance(
                     surprise = end - head - size - growth
                     size, growth = end - head, end - head - size
                     steady = surprise * surprise * STEADINESS <= size + STEADINESS
+                else:
+                    steady, growth = True, 0
                 level_end, length = end, length + 1
                 if lengths is not None:
                     for i in range(head, end):

@@ -42,6 +42,7 @@ MARGIN = 3  # solid diagonals before the first and after the last
 STRIP = 64  # diagonals laid out at a time, as the search comes to them
 WORD_BLOCKS = 32  # blocks marked in one item of `dirty`
 RECORD = 3
+MOST_GAIN = 6  # for a unit of work, so that a rich first pass cannot vouch for many poor ones
 
 # Set by the driver. The window's cell (row, column) is on the board at
 # ORIGIN + row * ROW_STEP + column * COLUMN_STEP, which can flip it or turn it.
@@ -94,7 +95,7 @@ def advance(
         if diagonal + 1 >= state[LAID]:
             work += lay(board, tolls, spare, state, diagonals)
 
-        changes = 0
+        changes, work_before = 0, work
         for word in range(words):
             mark = diagonal * words + word
             todo, ahead, behind = dirty[mark], 0, 0
@@ -117,8 +118,8 @@ def advance(
         flowing = min(changes, 1)
         agenda[end & ring] = diagonal - 1
         end += flowing
-        gain += changes * (diagonal <= goal_diagonal)
         work += 1
+        gain += min(changes, MOST_GAIN * (work - work_before)) * (diagonal <= goal_diagonal)
     state[DIAGONAL], state[FLOWING], state[HEAD], state[END] = diagonal, flowing, head, end
     state[WORK], state[GAIN], state[WRITTEN] = work, gain, written
     return status

@@ -27,7 +27,6 @@ PROBE_ALLOWANCE = 500
 PROBE_REWARD = 3  # for a step nearer the goal
 SWEEP_ALLOWANCE = 20_000
 SWEEP_REWARD = 0.8  # for a label, which costs `bfs` about this much
-MOST_EARNED = 2  # by one unit of work, so that a rich first pass cannot pay for many poor ones
 
 FIRST_STINT = 500  # work before the scout's first turn; short queries end within it
 SCOUT_ALLOWANCE = 500
@@ -40,9 +39,9 @@ def outcomes(problem: Problem, record: bool, kept: Kept) -> Iterator[Search]:
     """Like `Search.outcomes`, but from whichever search gets there."""
     scout, scouted, spent = None, False, 0
     for solver, allowance, reward in _ladder(problem):
-        search, work, gain = solver.open(problem, record, kept), 0, 0
-        while work < allowance:
-            if search.advance(min(allowance, work + FIRST_STINT + 2 * spent)):
+        search, work = solver.open(problem, record, kept), 0
+        while work < (limit := allowance + int(reward * search.gain)):
+            if search.advance(min(limit, work + FIRST_STINT + 2 * spent)):
                 if not search.found or search.walls <= problem.budget:
                     yield search
                     if not (search.found and search.walls):
@@ -57,9 +56,7 @@ def outcomes(problem: Problem, record: bool, kept: Kept) -> Iterator[Search]:
                 if scouted and not scout.found:
                     yield scout
                     return
-            done = search.work - work
-            allowance += min(int(reward * (search.gain - gain)), MOST_EARNED * done)
-            work, gain, spent = search.work, search.gain, spent + done
+            work, spent = search.work, spent + search.work - work
         if not search.is_reusable():
             release(kept)
 
