@@ -14,7 +14,7 @@ from numpy.typing import ArrayLike
 
 from bench.lab import Lab
 from bench.measure import best_of
-from bench.peers import Task, Variant
+from bench.peers import Task, UnsuitedError, Variant
 
 WRONG = "wrong"
 
@@ -81,7 +81,7 @@ def _work(
         variant(tasks[0])  # so that importing is not counted as building
         for task in tasks:
             outbox.send(_time(variant, task, repeats))
-    except NotImplementedError:
+    except UnsuitedError:
         outbox.send("cannot")
     except ModuleNotFoundError:
         outbox.send("not installed")

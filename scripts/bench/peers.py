@@ -16,6 +16,10 @@ from bench.answers import Ends, Position
 from gridpath.generate import Walls
 
 
+class UnsuitedError(Exception):
+    """This variant cannot be given the same problem."""
+
+
 @dataclass(frozen=True)
 class Task:
     """A map and the queries to ask of it. A wider model adds a field here."""
@@ -81,7 +85,7 @@ def _dijkstra3d_binary(task: Task) -> Search:
     import dijkstra3d
 
     if task.costs is not None:
-        raise NotImplementedError
+        raise UnsuitedError
     free = np.asfortranarray(task.walls == 0)
     return Search(
         partial(dijkstra3d.binary_dijkstra, free, connectivity=task.moves, background_color=0)
@@ -104,7 +108,7 @@ def _lengths(steps: NDArray[Any]) -> NDArray[Any]:
 
 def _tcod_costs(task: Task, whole: bool = True) -> NDArray[Any]:
     if whole and task.has_fractions:
-        raise NotImplementedError
+        raise UnsuitedError
     return (1 - task.walls) * (1 if task.costs is None else task.costs)
 
 
