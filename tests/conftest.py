@@ -46,6 +46,7 @@ def cramped(monkeypatch):
         (auto, "FIRST_STINT", 5),
         (auto, "SCOUT_ALLOWANCE", 2),
         (auto, "PROBE_ALLOWANCE", 3),
+        (auto, "JUMP_ALLOWANCE", 10),
         (auto, "SWEEP_ALLOWANCE", 80),
     ]:
         monkeypatch.setattr(module, name, value)

@@ -1,10 +1,11 @@
-"""The sweep's two vector steps, written a cell at a time. `vector_ir` holds their fast forms."""
+"""The vector steps, written a cell at a time. `vector_ir` holds their fast forms."""
 
 from gridpath.jit import Buffer, native
 from gridpath.kernels.protocol import pay
 
 LANES = 64  # cells relaxed at once; LLVM splits them over whatever registers the CPU has
 TILE = 16
+SPAN = 32  # cells of a row seen at a glance
 
 
 @native("gridpath.kernels.vector_ir")
@@ -38,3 +39,12 @@ def transpose(source: Buffer, start: int, step: int, target: Buffer, at: int, st
     for run in range(TILE):
         for i in range(TILE):
             target[at + i * stride + run] = source[start + run * step + i]
+
+
+@native("gridpath.kernels.vector_ir")
+def glance(tolls: Buffer, cell: int, sign: int) -> int:
+    """A bit for each wall among SPAN cells, from `cell` to the right or, with `sign` -1, left."""
+    walls = 0
+    for lane in range(SPAN):
+        walls |= (tolls[cell + sign * lane] != 0) << lane
+    return walls

@@ -11,7 +11,7 @@ from numba import types
 from numba.core import cgutils
 from numba.extending import intrinsic
 
-from gridpath.kernels.lanes import LANES, TILE
+from gridpath.kernels.lanes import LANES, SPAN, TILE
 from gridpath.kernels.protocol import SOLID
 
 BYTE, INDEX, WORD = ir.IntType(8), ir.IntType(32), ir.IntType(64)
@@ -145,3 +145,16 @@ def transpose(
 
     word = types.int64
     return types.none(source, word, word, target, word, word), emit
+
+
+@intrinsic
+def glance(typing_context: Any, tolls: Any, cell: Any, sign: Any) -> Any:
+    def emit(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+        tolls, cell, sign = values
+        v, leftward = Vectors(builder, SPAN), builder.icmp_signed("<", sign, WORD(0))
+        row = v.load(tolls, builder.select(leftward, builder.sub(cell, WORD(SPAN - 1)), cell), BYTE)
+        row = builder.select(leftward, v.shuffle(row, row, reversed(range(SPAN))), row)
+        walls = v.greater(row, v.constant(BYTE, [0] * SPAN))
+        return builder.zext(builder.bitcast(walls, ir.IntType(SPAN)), WORD)
+
+    return types.int64(tolls, types.int64, types.int64), emit

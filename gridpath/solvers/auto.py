@@ -3,6 +3,7 @@
 Every choice rests on counted work, so the same call takes the same course on any machine.
 
 1. `zero-one` goes on while it keeps getting nearer the goal. It ends short and easy queries.
+   With no budget it then tries jumps, while they cross much new ground for little work.
 2. `sweep` goes on while it makes labels for less than `bfs` would pay for the same ones.
 3. `bfs` finishes anything that has unit steps, and `dijkstra` the rest.
 
@@ -18,6 +19,7 @@ from collections.abc import Iterator
 from gridpath.problem import Problem
 from gridpath.solvers.bfs import MAX_MOVES, Bfs
 from gridpath.solvers.dijkstra import Dijkstra, Unlimited
+from gridpath.solvers.jump import Jump
 from gridpath.solvers.pairs import Sweeps
 from gridpath.solvers.search import FOREVER, Kept, Search
 from gridpath.solvers.zero_one import ZeroOne
@@ -25,6 +27,8 @@ from gridpath.solvers.zero_one import ZeroOne
 # A search begins with an allowance of work, and earns more for each unit of its `gain`.
 PROBE_ALLOWANCE = 500
 PROBE_REWARD = 3  # for a step nearer the goal
+JUMP_ALLOWANCE = 1500
+JUMP_REWARD = 0.1  # for a cell that no run had crossed
 SWEEP_ALLOWANCE = 20_000
 SWEEP_REWARD = 0.8  # for a label, which costs `bfs` about this much
 
@@ -67,6 +71,8 @@ def _ladder(problem: Problem) -> Iterator[tuple[type[Search], int, float]]:
         yield ZeroOne, PROBE_ALLOWANCE, PROBE_REWARD
     elif Dijkstra.has_estimate(problem) and not Bfs.refusal(problem):
         yield Dijkstra, PROBE_ALLOWANCE, PROBE_REWARD
+    if not Jump.refusal(problem):
+        yield Jump, JUMP_ALLOWANCE, JUMP_REWARD
     if not Sweeps.refusal(problem):
         yield Sweeps, SWEEP_ALLOWANCE, SWEEP_REWARD
     elif problem.budget >= LARGE_BUDGET:

@@ -20,13 +20,18 @@ NODES = 1 << 14
 class ZeroOne(Search):
     name = "zero-one"
     counts_detours: ClassVar[bool] = True
+    node_size: ClassVar[int] = zero_one.NODE_SIZE
 
     def __init__(self, problem: Problem, record: bool) -> None:
         super().__init__(problem, record)
         stencil = problem.stencil
         self.spare = np.zeros(stencil.board.size, counter_type(problem.budget))
         nodes = NODES + len(problem.starts) + len(stencil.steps)
-        self._nodes = np.empty(nodes * zero_one.NODE_SIZE, np.int64)
+        self._nodes = np.empty(nodes * self.node_size, np.int64)
+        self._bind()
+
+    def _bind(self) -> None:
+        stencil = self.problem.stencil
         self._tape = Tape(np.int64)  # even with no path wanted: it lists the marks to wipe
         self.state[zero_one.STRIDE] = stencil.board.strides[0] * self.counts_detours
         self._step = Call(
