@@ -59,9 +59,20 @@ def test_jumps_resume_and_stay_inside_tiny_buffers(only_jumps, careful, cramped,
     assert_right(*walk)
 
 
-def test_auto_jumps_down_a_corridor_of_many_laps_of_detours():
-    cells = np.zeros((13, 3000), bool)
+@pytest.mark.parametrize("row", [0, 2])
+@pytest.mark.parametrize("column", [0, 599])
+def test_no_run_misses_a_door(only_jumps, row, column):
+    for door in range(600):
+        cells = np.zeros((3, 600), bool)
+        cells[1] = np.arange(600) != door
+        length = gridpath.shortest_length(cells, start=(row, column), goal=(2 - row, column))
+        assert length == 3 + 2 * abs(door - column)
+
+
+def test_auto_keeps_jumping_down_a_long_corridor():
+    cells = np.zeros((241, 3000), bool)
     cells[1::4, :-1] = cells[3::4, 1:] = True
     result = gridpath.solve(cells)
-    check_shortest(result, World(cells), [(0, 0)], [(12, 2999)], 0)
-    assert (result.length, result.solver) == (7 * 3000 + 6, "zero-one")
+    assert result.solver == "zero-one"
+    assert result == gridpath.solve(cells, solver="bfs")  # there is only one path
+    assert result.length == np.count_nonzero(~cells)
