@@ -43,7 +43,7 @@ def cramped(monkeypatch):
         (tape, "REEL_BYTES", 512),
         (tape, "REELS_HELD", 3),
         (sweep, "FIRST_MARGIN", 1),
-        (auto, "FIRST_STINT", 5),
+        (auto, "LEAST_STINT", 5),
         (auto, "SCOUT_ALLOWANCE", 2),
         (auto, "PROBE_ALLOWANCE", 3),
         (auto, "JUMP_ALLOWANCE", 10),

@@ -2,10 +2,10 @@
 
 Assumes: four moves, one start and one goal, no budget, and a board of at least SPAN cells.
 Right because: a step along a row and then a vertical one can be swapped, unless a wall is in the
-way. So some shortest path leaves a row only just after passing a wall on that side, and a run along
-a row need stop nowhere else. Labels are settled by fewest detours, as in `zero_one`.
-Costs: a few instructions for SPAN cells of a row. Among scattered walls, runs are short and repeat
-each other, and any other search is quicker.
+way. So some shortest path turns out of a run along a row only at the first cell past a wall on that
+side. Labels are settled by fewest detours, as in `zero_one`.
+Costs: a label for each vertical step, and a few instructions for SPAN cells of a row. Among
+scattered walls, runs are short and repeat each other, and any other search is quicker.
 
 A node's RANK is the mask of the moves that may follow it, and `marks[cell]` of those already taken.
 The tape is that of `zero_one`, with a record for each run's end too, so that it lists every mark.
@@ -51,7 +51,9 @@ from gridpath.kernels.zero_one import BACK
 DOWN, RIGHT, UP, LEFT = 1, 2, 4, 8  # bit `move` of a mask; the opposite move is `move ^ 2`
 ANY_MOVE = DOWN | RIGHT | UP | LEFT
 RUN_ENDED = 16  # times a run's move: the mark of a cell at which such a run has ended
-RECORDS = 3  # the most that one label puts on the tape
+RECORDS = 3  # the most that one label puts on the tape: itself and two runs' ends
+CHILDREN = 4  # and in the calendar: one a move
+MOST_GAIN = 64  # for a run, so that one empty hall cannot vouch for many repeated runs
 LONGEST_RUN = RING // 2  # so that its detours stay within the calendar's lap
 
 
@@ -71,7 +73,7 @@ def advance(
     if not state[BEGUN]:
         begin(tolls, marks, starts[0], ring, nodes, tape, state)
     while state[WORK] < state[STOP]:
-        if state[UNUSED] + 4 * NODE_SIZE > len(nodes):
+        if state[UNUSED] + CHILDREN * NODE_SIZE > len(nodes):
             return QUEUE_FULL
         if state[WRITTEN] + RECORDS > len(tape):
             return TAPE_FULL
@@ -100,8 +102,8 @@ def advance(
                 steps = run(tolls, stride, cell, sign, goal)
                 near, ahead = cell + sign * steps, goal_column - cell % stride
                 onward = forced(tolls, stride, near, sign) if not tolls[near] else 0
-                # Runs that end at different cells do not overlap, so this counts new ground.
-                state[GAIN] += steps * (marks[near] & RUN_ENDED << move == 0)
+                # Two runs the same way overlap only if they end together: count just the first.
+                state[GAIN] += min(steps, MOST_GAIN) * (marks[near] & RUN_ENDED << move == 0)
                 marks[near] |= RUN_ENDED << move
                 record(tape, state, near)
             else:

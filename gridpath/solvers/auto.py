@@ -3,7 +3,7 @@
 Every choice rests on counted work, so the same call takes the same course on any machine.
 
 1. `zero-one` goes on while it keeps getting nearer the goal. It ends short and easy queries.
-   With no budget it then tries jumps, while they cross much new ground for little work.
+   With no budget, a second one follows with jumps, while they cross much new ground for little work.
 2. `sweep` goes on while it makes labels for less than `bfs` would pay for the same ones.
 3. `bfs` finishes anything that has unit steps, and `dijkstra` the rest.
 
@@ -28,11 +28,11 @@ from gridpath.solvers.zero_one import ZeroOne
 PROBE_ALLOWANCE = 500
 PROBE_REWARD = 3  # for a step nearer the goal
 JUMP_ALLOWANCE = 1500
-JUMP_REWARD = 0.1  # for a cell that no run had crossed
+JUMP_REWARD = 0.1  # for a cell of new ground
 SWEEP_ALLOWANCE = 20_000
 SWEEP_REWARD = 0.8  # for a label, which costs `bfs` about this much
 
-FIRST_STINT = 500  # work before the scout's first turn; short queries end within it
+LEAST_STINT = 500  # work between two decisions; short queries end within the first
 SCOUT_ALLOWANCE = 500
 SCOUT_SHARE = 32
 LARGE_BUDGET = 64
@@ -45,7 +45,7 @@ def outcomes(problem: Problem, record: bool, kept: Kept) -> Iterator[Search]:
     for solver, allowance, reward in _ladder(problem):
         search, work = solver.open(problem, record, kept), 0
         while work < (limit := allowance + int(reward * search.gain)):
-            if search.advance(min(limit, work + FIRST_STINT + 2 * spent)):
+            if search.advance(work + max(LEAST_STINT, min(limit - work, 2 * spent))):
                 if not search.found or search.walls <= problem.budget:
                     yield search
                     if not (search.found and search.walls):
