@@ -3,7 +3,7 @@
 Every choice rests on counted work, so the same call takes the same course on any machine.
 
 1. `zero-one` goes on while it keeps getting nearer the goal. It ends short and easy queries.
-   With no budget, a second one follows with jumps, while they cross much new ground for little work.
+   With no budget, a second one follows with jumps, while they cross new ground for little work.
 2. `sweep` goes on while it makes labels for less than `bfs` would pay for the same ones.
 3. `bfs` finishes anything that has unit steps, and `dijkstra` the rest.
 
