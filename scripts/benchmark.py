@@ -30,7 +30,7 @@ def parse(words: Sequence[str]) -> argparse.Namespace:
     add("suites", nargs="*", metavar="SUITE", help="default: all")
     add("--size", type=int, default=1000, help="the usual side; other shapes scale with it (1000)")
     add("--seed", type=int, default=1, help="for the maps and the ends (1)")
-    add("--repeats", type=int, default=5, help="take the best of at most this many runs (5)")
+    add("--repeats", type=int, default=5, help="time at most this many runs a turn (5)")
     add("--cap-seconds", type=int, default=60, help="for one peer on one map (60)")
     add("--cap-mb", type=int, default=4096, help="a peer's address space (4096)")
     add("--chart", type=Path, metavar="FILE", help=f"draw {CHARTED} to a .svg or .png file")
@@ -65,7 +65,7 @@ def main(words: Sequence[str]) -> int:
         options.build.resolve(),
     )
     print(machine.describe())
-    print(f"Seed {lab.seed}. Times are the best of up to {lab.repeats} runs.", flush=True)
+    print(f"Seed {lab.seed}. Times are the best of up to {lab.repeats} runs a turn.", flush=True)
     for name in dict.fromkeys(options.suites):
         try:
             table = SUITES[name].run(lab)

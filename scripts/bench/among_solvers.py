@@ -7,7 +7,7 @@ import numpy as np
 import gridpath
 from bench.answers import Ends, check_path, corners, length_ms
 from bench.lab import Case, Lab
-from bench.measure import expect, warm_best_of
+from bench.measure import expect, rival_calls, warm_best_of
 from bench.table import Cell, Ratio, Table, show
 from gridpath.solvers import SOLVERS
 
@@ -74,8 +74,8 @@ def shapes(lab: Lab, k: int) -> Table:
 
 def _auto_against_bfs(lab: Lab, case: Case, ends: Ends) -> tuple[float, float, float]:
     query = partial(gridpath.shortest_length, case.walls, case.k, start=ends[0], goal=ends[1])
-    length, auto = warm_best_of(query, lab.repeats)
-    expected, bfs = warm_best_of(partial(query, solver="bfs"), lab.repeats)
+    calls = query, partial(query, solver="bfs")
+    (length, auto), (expected, bfs) = rival_calls(calls, lab.repeats)
     expect(f"{case}, ends {ends}: auto against bfs", length, expected)
     if ends == corners(case):  # the C++ programs take no other ends
         expect(str(case), length, lab.length(case))

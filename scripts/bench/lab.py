@@ -2,7 +2,7 @@
 
 import subprocess
 from collections.abc import Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
 
@@ -46,7 +46,6 @@ class Lab:
     cap_seconds: int
     cap_mb: int
     build: Path
-    _timed: dict[tuple[str, Case], tuple[int, float]] = field(default_factory=dict)
 
     def case(self, family: str, k: int, scale: tuple[float, float] = (1, 1)) -> Case:
         """A map whose sides are `scale` times the size."""
@@ -79,14 +78,12 @@ class Lab:
 
     def cpp(self, program: str, case: Case) -> tuple[int, float]:
         """Return the length that `tuned` or `textbook` finds, and its search's best time in ms."""
-        if (program, case) not in self._timed:
-            length, ms = self._search(program, case.text(), 1)
-            # Repeats share one process, so that its memory is as warm as gridpath's.
-            repeats = min(self.repeats, 1 + int(PATIENCE_MS / ms))
-            if repeats > 1:
-                ms = min(ms, self._search(program, case.text(), repeats)[1])
-            self._timed[program, case] = length, ms
-        return self._timed[program, case]
+        length, ms = self._search(program, case.text(), 1)
+        # Repeats share one process, so that its memory is as warm as gridpath's.
+        repeats = min(self.repeats, 1 + int(PATIENCE_MS / ms))
+        if repeats > 1:
+            ms = min(ms, self._search(program, case.text(), repeats)[1])
+        return length, ms
 
     def length(self, case: Case, k: int | None = None) -> int:
         """The right answer from corner to corner, by the tuned C++ program."""

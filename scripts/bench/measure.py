@@ -5,12 +5,15 @@ import sys
 import time
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
-from typing import TypeVar
+from typing import Any, TypeVar
 
 T = TypeVar("T")
 
 PATIENCE_MS = 1000  # a run this long is steady enough without repeats
+ROUNDS = 4
+ROUNDS_PATIENCE_S = 6
 
 
 class BenchmarkError(Exception):
@@ -37,6 +40,21 @@ def warm_best_of(call: Callable[[], T], repeats: int) -> tuple[T, float]:
     """The same after one untimed call, which may have to compile."""
     call()
     return best_of(call, repeats)
+
+
+def in_turns(timers: Sequence[Callable[[], tuple[T, float]]], most: int) -> list[tuple[T, float]]:
+    """Return each timer's quickest (answer, ms). Taking turns, they share the slow spells."""
+    rounds, deadline = [], time.perf_counter() + ROUNDS_PATIENCE_S
+    for _ in range(min(most, ROUNDS)):
+        rounds.append([timer() for timer in timers])
+        if time.perf_counter() > deadline:
+            break
+    return [min(runs, key=lambda run: run[1]) for runs in zip(*rounds, strict=True)]
+
+
+def rival_calls(calls: Sequence[Callable[[], Any]], repeats: int) -> list[tuple[Any, float]]:
+    """`warm_best_of` for calls that are to be compared."""
+    return in_turns([partial(warm_best_of, call, repeats) for call in calls], repeats)
 
 
 @dataclass(frozen=True)

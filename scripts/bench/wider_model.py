@@ -15,7 +15,7 @@ from bench import peers
 from bench.against_peers import add_fastest
 from bench.answers import check_path, corners
 from bench.lab import Case, Lab
-from bench.measure import expect, warm_best_of
+from bench.measure import expect, rival_calls, warm_best_of
 from bench.peers import Task
 from bench.table import Table
 
@@ -86,8 +86,8 @@ def tradeoff(lab: Lab, k: int) -> Table:
     for case in lab.cases(k):
         grid, lengths = gridpath.Grid(case.walls), [lab.length(case, i) for i in range(k + 1)]
         search = partial(gridpath.shortest_length, grid, k, solver="bfs")
-        length, bfs_ms = warm_best_of(search, lab.repeats)
-        points, ms = warm_best_of(partial(gridpath.tradeoff, grid, k), lab.repeats)
+        calls = search, partial(gridpath.tradeoff, grid, k)
+        (length, bfs_ms), (points, ms) = rival_calls(calls, lab.repeats)
         expect(f"{case}: bfs", length, lengths[k])
         falls = [(i, each) for i, each in enumerate(lengths) if each not in (-1, *lengths[:i])]
         expect(f"{case}: tradeoff", points, falls)
@@ -101,8 +101,8 @@ def threads(lab: Lab, k: int) -> Table:
     for case in (lab.case(family, k) for family in ("random35", "maze", "caves")):
         pairs = np.random.default_rng(lab.seed).integers(case.shape, size=(PAIRS, 2, 2)).tolist()
         many = partial(gridpath.solve_many, gridpath.Grid(case.walls), pairs, k)
-        alone, alone_ms = warm_best_of(partial(many, jobs=1), lab.repeats)
-        shared, shared_ms = warm_best_of(partial(many, jobs=2), lab.repeats)
+        calls = partial(many, jobs=1), partial(many, jobs=2)
+        (alone, alone_ms), (shared, shared_ms) = rival_calls(calls, lab.repeats)
         expect(f"{case}: two jobs agree with one", shared == alone, True)
         for (start, goal), result in zip(pairs, shared, strict=True):
             check_path(str(case), result, case.walls, k, (tuple(start), tuple(goal)))
