@@ -132,6 +132,8 @@ def transpose(
             return builder.add(first, builder.mul(gap, WORD(n)))
 
         rows = [v.load(source, nth(start, step, n), BYTE) for n in range(TILE)]
+        for n in range(2 * TILE, 3 * TILE):  # tiles are laid downward, and each row is a miss
+            v.prefetch(source, nth(start, step, n))
         # Interleaving each row with the one half a tile below, log2(TILE) times, transposes.
         for _ in range(TILE.bit_length() - 1):
             rows = [
