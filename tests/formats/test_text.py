@@ -232,7 +232,7 @@ def test_a_list_may_give_k(text):
         ("00", {"values": "height"}, "values is 'height'"),
         ("00", {"format": "pdf"}, "no format 'pdf'"),
         ("00", {"colour": 1}, "no reading option"),
-        (gzip.compress(b"00")[:-5], {}, "damaged"),
+        (gzip.compress(b"00", mtime=0)[:-5], {}, "damaged"),
     ],
     ids=lambda value: repr(value)[:24],
 )
