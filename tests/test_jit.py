@@ -10,6 +10,7 @@ import numpy as np
 import pytest
 
 import gridpath
+from gridpath.generate import generate
 from gridpath.jit import Call, cache, loader
 from gridpath.solvers import SOLVERS
 
@@ -141,3 +142,14 @@ def test_cache_commands(command, folder):
     assert command("cache", "info")[1].split() == f"folder {folder} kernels 1 bytes 12".split()
     assert command("cache", "clear")[1] == "removed 1 kernels\n"
     assert [file.name for file in folder.iterdir()] == ["mine.txt"]
+
+
+def test_warm_compiles_all_that_auto_needs_for_the_usual_maps(command, monkeypatch):
+    monkeypatch.setattr(loader, "_entries", {})
+    assert command("cache", "warm")[0] == 0
+    warmed = set(loader._entries)
+    for family in ("open", "random35", "maze", "serpentine"):
+        for k in (0, 10, 300):
+            grid = gridpath.Grid(generate(family, (201, 201), 1, k))
+            assert gridpath.solve(grid, k).length == gridpath.shortest_length(grid, k)
+    assert set(loader._entries) == warmed

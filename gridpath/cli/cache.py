@@ -34,6 +34,7 @@ def info() -> None:
 @click.pass_context
 def warm(context: click.Context) -> None:
     """Compile the usual solvers now, so that no later run waits."""
+    from gridpath.generate import generate
     from gridpath.jit import cache
     from gridpath.solvers import SOLVERS
 
@@ -41,6 +42,7 @@ def warm(context: click.Context) -> None:
         for solver in SOLVERS:
             gridpath.shortest_length([[0] * 300], k, solver=solver)
             gridpath.solve([[0] * 300], k, solver=solver)
+    gridpath.solve(generate("serpentine", (99, 99), 0, 0), 0)  # no name asks for auto's jumps
     if not cache.files():
         say("nothing was stored: the folder is not private and writable, or GRIDPATH_JIT is set")
     context.invoke(info)

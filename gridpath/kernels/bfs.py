@@ -215,18 +215,20 @@ def best_at_goal(
 
 def trace(steps: Buffer, tape: Buffer, path: Buffer, state: Buffer) -> int:
     """Read one reel backwards, and write the cells of the path that it holds."""
-    label, cell, made, todo = state[TRACED], state[TRACED_CELL], state[MADE], state[UNTRACED]
+    label, cell, made = state[TRACED], state[TRACED_CELL], state[MADE]
+    untraced = state[UNTRACED]
     position, before_reel = state[WRITTEN], state[UNREAD] - state[WRITTEN]
-    path[todo - 1] = cell
-    while todo > 1 and position > 0:
+    path[untraced - 1] = cell
+    while untraced > 1 and position > 0:
         position -= 1
         kept = tape[position]
         made -= count_bits(kept)
         if made <= label:  # this is the parent
             for _ in range(label - made):
                 kept &= kept - 1
-            label, cell, todo = before_reel + position, cell - steps[lowest_bit(kept)], todo - 1
-            path[todo - 1] = cell
+            label, cell = before_reel + position, cell - steps[lowest_bit(kept)]
+            untraced -= 1
+            path[untraced - 1] = cell
     state[TRACED], state[TRACED_CELL], state[MADE] = label, cell, made
-    state[UNREAD], state[UNTRACED] = before_reel, todo
-    return PAUSED if todo > 1 else EXHAUSTED
+    state[UNREAD], state[UNTRACED] = before_reel, untraced
+    return PAUSED if untraced > 1 else EXHAUSTED

@@ -175,14 +175,14 @@ def forced(tolls: Buffer, stride: int, cell: int, sign: int) -> int:
 
 def trace(stride: int, tape: Buffer, path: Buffer, state: Buffer) -> int:
     """Follow the parents back through one reel, and write their cells and those between."""
-    position, todo = state[WRITTEN] - state[BACK], state[UNTRACED]
-    while todo and position >= 0:
+    position, untraced = state[WRITTEN] - state[BACK], state[UNTRACED]
+    while untraced and position >= 0:
         cell = tape[position] & CELL_MASK
-        gap = path[todo] - cell if todo < len(path) else stride
+        gap = path[untraced] - cell if untraced < len(path) else stride
         steps, sign = abs(gap) if abs(gap) < stride else 1, 1 if gap > 0 else -1
-        todo -= steps
+        untraced -= steps
         for i in range(steps):
-            path[todo + i] = cell + sign * i
+            path[untraced + i] = cell + sign * i
         position -= tape[position] >> CELL_BITS
-    state[BACK], state[UNTRACED] = -position, todo
-    return PAUSED if todo else EXHAUSTED
+    state[BACK], state[UNTRACED] = -position, untraced
+    return PAUSED if untraced else EXHAUSTED

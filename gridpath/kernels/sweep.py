@@ -98,11 +98,11 @@ def advance(
         changes, work_before = 0, work
         for word in range(words):
             mark = diagonal * words + word
-            todo, ahead, behind = dirty[mark], 0, 0
+            pending, ahead, behind = dirty[mark], 0, 0
             dirty[mark] = 0
-            while todo:
-                block = lowest_bit(todo)
-                todo &= todo - 1
+            while pending:
+                block = lowest_bit(pending)
+                pending &= pending - 1
                 at = diagonal * stride + (word * WORD_BLOCKS + block) * LANES
                 changed, backward, vertical = relax(spare, tolls, at, stride, best)
                 # A change in an end lane also reaches the block beside. `behind` is a bit high.
@@ -208,19 +208,19 @@ def trace(size: int, tape: Buffer, path: Buffer, state: Buffer) -> int:
     Every label on a shortest path was new in its pass, so its block is on the tape.
     """
     stride, at, this_pass = state[STRIDE], state[TRACED], state[TRACED_PASS]
-    position, todo = state[WRITTEN] - RECORD, state[UNTRACED]
+    position, untraced = state[WRITTEN] - RECORD, state[UNTRACED]
     while True:
         diagonal, row = divmod(at, stride)
         column = diagonal - MARGIN - row
-        path[todo - 1] = state[ORIGIN] + row * state[ROW_STEP] + column * state[COLUMN_STEP]
+        path[untraced - 1] = state[ORIGIN] + row * state[ROW_STEP] + column * state[COLUMN_STEP]
         lane = row % LANES
-        while todo > 1 and position >= 0 and tape[position] != this_pass * size + at - lane:
+        while untraced > 1 and position >= 0 and tape[position] != this_pass * size + at - lane:
             position -= RECORD
-        if todo == 1 or position < 0:
+        if untraced == 1 or position < 0:
             break
         backward, vertical = tape[position + 1] >> lane & 1, tape[position + 2] >> lane & 1
         at += (stride + vertical) * (2 * backward - 1)
         this_pass -= backward
-        todo -= 1
-    state[TRACED], state[TRACED_PASS], state[UNTRACED] = at, this_pass, todo
-    return PAUSED if todo > 1 else EXHAUSTED
+        untraced -= 1
+    state[TRACED], state[TRACED_PASS], state[UNTRACED] = at, this_pass, untraced
+    return PAUSED if untraced > 1 else EXHAUSTED

@@ -183,10 +183,10 @@ def postpone(nodes: Buffer, state: Buffer, node: int, label: int) -> None:
 
 def trace(tape: Buffer, path: Buffer, state: Buffer) -> int:
     """Follow the parents back through one reel, and write their cells."""
-    position, todo = state[WRITTEN] - state[BACK], state[UNTRACED]
-    while todo and position >= 0:
-        todo -= 1
-        path[todo] = tape[position] & CELL_MASK
+    position, untraced = state[WRITTEN] - state[BACK], state[UNTRACED]
+    while untraced and position >= 0:
+        untraced -= 1
+        path[untraced] = tape[position] & CELL_MASK
         position -= tape[position] >> CELL_BITS
-    state[BACK], state[UNTRACED] = -position, todo
-    return PAUSED if todo else EXHAUSTED
+    state[BACK], state[UNTRACED] = -position, untraced
+    return PAUSED if untraced else EXHAUSTED

@@ -30,10 +30,10 @@ class Timing:
 
 def attempt(lab: Lab, variant: Variant, tasks: Tasks) -> dict[str, Timing | str]:
     """Return each row's times, or why there are none."""
-    todo = [task for task, _ in tasks.values()]
+    in_order = [task for task, _ in tasks.values()]
     reports: list[Report] = []
-    while len(reports) < len(todo):
-        reports += _until_failure(lab, variant, todo[len(reports) :])
+    while len(reports) < len(in_order):
+        reports += _until_failure(lab, variant, in_order[len(reports) :])
     return {row: _judge(report, *tasks[row]) for row, report in zip(tasks, reports, strict=True)}
 
 
