@@ -27,3 +27,6 @@ class MapInfo(NamedTuple):
     maps: tuple[str, ...] = ()  # their names, if the file holds several
     chosen: int = -1
     lattice: str = ""  # how `--cell` cut a drawing into cells
+    # Pairs of "start" or "goal" and a message. The file names that end in a way that could mean
+    # two cells, so a query that would fall back on a corner for it is refused with the message.
+    doubtful_ends: tuple[tuple[str, str], ...] = ()
