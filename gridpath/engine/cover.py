@@ -129,6 +129,18 @@ class Spends:
         return covered[tolls != 0], spent + int(tolls.sum(dtype=np.int64))
 
 
+def round_corner(edges: Edges, diagonal: Position, shape: Position) -> NDArray[np.uint8]:
+    """What the cheaper of the two ways round a diagonal's corner spends on edges."""
+    whole = tuple(slice(0, side) for side in shape)
+    nothing = np.zeros(shape, np.uint8)
+    straight = (diagonal[0], 0), (0, diagonal[1])
+    ways = []
+    for first, second in straight, straight[::-1]:
+        onward = _window(edges.get(second, nothing), _moved(whole, first))
+        ways.append(_TOLLS.take(edges.get(first, nothing)) + _TOLLS.take(onward))
+    return np.minimum(*ways).clip(0, SOLID).astype(np.uint8)
+
+
 def _boxes(shape: Position, cells: Index | None, reach: int) -> Iterator[Box]:
     """Boxes in the map that hold every position within reach of these cells, or else all."""
     corners = [((0,) * len(shape), shape)]

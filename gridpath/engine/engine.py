@@ -1,6 +1,5 @@
 """All that searches need of one map, made when first asked for and kept current by edits."""
 
-import contextlib
 import math
 import sys
 import weakref
@@ -44,8 +43,8 @@ class Engine:
         self.costs, self.edges = costs, edges or {}
         self.pool = WorkspacePool()
         self.edits = 0
-        self._hardest, self._has_solid = hardest, has_solid
         self._dearest_edge = max(map(_dearest, self.edges.values()), default=0)
+        self._hardest, self._has_solid = hardest, has_solid
         self._weights: Weights | None = None
         self._stencils: dict[tuple[Moves, Body, bool], Stencil] = {}
         self._views: dict[tuple[Position, Body], PaddedGrid] = {}  # by border and body
@@ -55,15 +54,21 @@ class Engine:
         self._covers: weakref.WeakSet[Inflated | Spends] = weakref.WeakSet()
 
     def set_tolls(self, cells: Index, tolls: NDArray[np.uint8]) -> None:
-        self.edits += bool((self.tolls[cells] != tolls).any())
-        self._has_solid |= SOLID in tolls
-        if (hardest := _dearest(tolls)) > self._hardest:
-            self._forget_stencils()
-            self._hardest = hardest
+        before = self.tolls[cells]
+        self.edits += bool((before != tolls).any())
+        # What is derived is set aside until it is current, so an edit that fails drops it all.
+        derived = self._stencils, self._views, self._spends
+        self._stencils, self._views, self._spends = {}, {}, {}
         for padded in self._copies:
             padded.set(cells, tolls)
         for cover in self._covers:
             cover.refresh(cells)
+        self._stencils, self._views, self._spends = derived
+        if max(before.max(), tolls.max()) > 1:
+            self._has_solid = SOLID in self.tolls
+            if (hardest := max(1, _dearest(self.tolls))) != self._hardest:
+                self._forget_stencils()
+                self._hardest = hardest
 
     def set_costs(self, cells: Index, costs: NDArray[Any]) -> None:
         if self.costs is not None and self.costs.dtype != costs.dtype:  # narrow ones stay narrow
@@ -71,26 +76,15 @@ class Engine:
             costs = np.where(costs < np.inf, costs.clip(0, largest), costs).astype(self.costs.dtype)
         if (costs == (1 if self.costs is None else self.costs[cells])).all():
             return
-        if self.costs is None:
-            self._forget_stencils()
-            self.costs = np.ones(self.tolls.shape)
+        self._weights = None
+        self._forget_stencils()
         self.edits += 1
-        # Weighed now if not before, so that the unit cannot depend on what has been asked.
-        with contextlib.suppress(GridError):
-            self._weighed()
-        # All that holds a price is set aside until it is current, so Ctrl-C leaves none stale.
-        stencils, self._stencils = self._stencils, {}
-        self.pool.keep_only(stencils.values())
-        weights, self._weights = self._weights, None
+        if self.costs is None:
+            self.costs = np.ones(self.tolls.shape)
         self.costs[cells] = costs
-        before = weights and weights.range
-        if weights and weights.set(cells, costs):
-            self._weights = weights
-            if weights.range == before:
-                for stencil in stencils.values():
-                    stencil.prices.refresh(cells)
-                self._stencils = stencils
-        self.pool.keep_only(self._stencils.values())
+
+    def has_cells_of(self, other: "Engine") -> bool:
+        return np.array_equal(self.tolls, other.tolls) and np.array_equal(self.costs, other.costs)  # type: ignore[arg-type]
 
     def fill(self, tolls: NDArray[Any]) -> None:
         for padded in self._copies:
@@ -126,7 +120,9 @@ class Engine:
     def stencil(self, query: Query) -> Stencil:
         # With no budget, a large agent is just a point on the inflated map.
         key = query.moves, (body := query.body), body != POINT and query.k != 0
-        return self._stencils.get(key) or self._stencils.setdefault(key, self._stencil(*key))
+        if stencil := self._stencils.get(key):
+            return stencil
+        return self.pool.build(lambda: self._stencils.setdefault(key, self._stencil(*key)))
 
     def _stencil(self, moves: Moves, body: Body, breaks_many: bool) -> Stencil:
         if len(self._stencils) >= MOST_STENCILS:
@@ -135,12 +131,12 @@ class Engine:
         border = tuple(max(1, *map(abs, axis)) for axis in zip(*moves.offsets, strict=True))
         padded = self._views.get((border, body)) or self._view(border, body)
         prices = Prices(padded, self._weighed(), octile=moves.name == "octile")
-        edges = {offset: self.edges[offset] for offset in moves.offsets if offset in self.edges}
+        edges = self.edges_for(moves)
         if not (edges or breaks_many):
             return Stencil(moves, padded, prices, self._hardest > 1)
         from gridpath.engine.cover import Spends
 
-        is_wide = self._hardest * area(body) + self._dearest_edge >= SOLID
+        is_wide = self._hardest * area(body) + 2 * self._dearest_edge >= SOLID
         parts = self.tolls, padded, body, edges, moves.offsets, is_wide
         covers, kept = self._covers, self._spends  # not the engine, which would be in a cycle
 
@@ -151,6 +147,17 @@ class Engine:
             return made
 
         return Stencil(moves, padded, prices, True, spends)
+
+    def edges_for(self, moves: Moves) -> "Edges":
+        """What each move spends on edges. A diagonal takes the cheaper way round its corner."""
+        edges = {offset: self.edges[offset] for offset in moves.offsets if offset in self.edges}
+        if edges and moves.name in ("8", "octile"):
+            from gridpath.engine.cover import round_corner
+
+            for offset in moves.offsets[4:]:
+                if offset not in edges:
+                    edges[offset] = round_corner(self.edges, offset, self.tolls.shape)
+        return edges
 
     def _view(self, border: Position, body: Body) -> PaddedGrid:
         padded = self._padded
@@ -175,11 +182,11 @@ class Engine:
         is_plain = not (self._has_solid or self.edges or covered > 1 or query.moves.name == OFFSETS)
         # On a plain map, no best path has more cells than the one along the axes.
         length = distance + 1 if is_plain and self.costs is None else cells
-        useful = length * (self._hardest * covered + self._dearest_edge)
+        useful = length * (self._hardest * covered + 2 * self._dearest_edge)
         budget = useful if query.k is None else min(query.k, useful)
         if budget > MAX_BUDGET:
             walls, *edges = (_total(each) for each in (self.tolls, *self.edges.values()))
-            budget = min(budget, walls * covered + sum(edges))
+            budget = min(budget, walls * covered + 4 * sum(edges))
         if budget > MAX_BUDGET:
             raise GridError(f"this map's walls could take more than the largest k, {MAX_BUDGET}")
         return budget

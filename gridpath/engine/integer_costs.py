@@ -52,10 +52,11 @@ class Prices:
         if self.octile and room < 1 << 27:
             weights.require_digits(room * (usual if usual > room else room // 64))
             if usual > room:
+                room, self._diagonal = roots_of_two(3 * room // 2)[-1]
                 self._unit, self.diagonal_offset = weights.unit / room, padded.size
                 self._scale = room
-                self.least = least * room, int(least * room * math.sqrt(2))
-                self.most = int(most * room * math.sqrt(2))
+                self.least = least * room, least * self._diagonal
+                self.most = most * self._diagonal
         if self.diagonal_offset:
             planes = np.zeros((2, padded.size), np.int64)
         elif (padded.size, padded.strides) != weights.layout:
@@ -72,7 +73,7 @@ class Prices:
             straight = np.multiply(self._values[cells], self._scale, dtype=np.int64)
             self._copies[0][cells] = straight
             if self.diagonal_offset:
-                self._copies[1][cells] = straight * math.sqrt(2)
+                self._copies[1][cells] = straight // self._scale * self._diagonal
 
     def total(self, cells: NDArray[np.int64], path: NDArray[np.int64]) -> int:
         """The price of a path, given as cells and as positions."""

@@ -46,6 +46,7 @@ class WorkspacePool:
 
     def reset(self) -> None:
         self._gate = threading.Lock()  # held while a writer waits, so that queries cannot starve it
+        self._building = threading.Lock()
         self._is_wanted = False
         self._all: weakref.WeakSet[Workspace] = weakref.WeakSet()
         self._idle: list[Workspace] = []
@@ -73,6 +74,11 @@ class WorkspacePool:
         """Run a task while no other of its kind runs: a plain lock, but one that a fork resets."""
         with self._gate:
             return task(*arguments)
+
+    def build(self, make: Callable[[], Answer]) -> Answer:
+        """Derive something from the map while no other thread does."""
+        with self._building:
+            return make()
 
     def keep_only(self, stencils: Collection[object]) -> None:
         """For a writer: let go of the searches that were made for any other stencil."""

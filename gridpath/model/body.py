@@ -15,14 +15,28 @@ ROUNDING = 1 + 1e-12  # so that 0.15 m is three cells of 0.05
 
 @lru_cache(64)
 def body_of(size: int, radius: float, shape: Position) -> Body:
-    """One that cannot fit the map is replaced by a thin one that cannot."""
-    square = int((min(radius, min(shape)) * ROUNDING) ** 2)
-    if size + 2 * math.isqrt(square) > min(shape):
+    """Return a square of `size` cells a side, or else the cells that a disc overlaps.
+
+    The disc lies about the centre of a cell, and to touch a cell is not to overlap it. A body that
+    cannot fit the map is replaced by a thin one that cannot either, which takes no time to build.
+    """
+    radius = min(radius, min(shape)) / ROUNDING
+    reach = _cells_within(radius)
+    if size + 2 * reach > min(shape):
         return tuple((row, 0, 0) for row in range(min(shape) + 1))
     if size > 1:
         return tuple((row, 0, size - 1) for row in range(size))
-    rows = range(-math.isqrt(square), math.isqrt(square) + 1)
-    return tuple((row, -(half := math.isqrt(square - row * row)), half) for row in rows)
+    runs = []
+    for row in range(-reach, reach + 1):
+        gap = max(0, abs(row) - 0.5)  # from the disc's centre to the near side of this row
+        half = _cells_within(math.sqrt(radius**2 - gap**2))
+        runs.append((row, -half, half))
+    return tuple(runs)
+
+
+def _cells_within(distance: float) -> int:
+    """Count the cells to one side of a cell that begin less than this far from its centre."""
+    return max(0, math.ceil(distance - 0.5))
 
 
 def margins(body: Body) -> tuple[int, int]:

@@ -1,16 +1,13 @@
 """The arguments of `Grid.edit`, checked."""
 
-import warnings
 from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
 from gridpath.errors import GridError, quote
-from gridpath.model.arrays import MAX_HARDNESS, size_text
-from gridpath.model.positions import Index, Position, position_array
-
-_MASK_ADVICE = "a tuple of arrays, as np.nonzero returns, is not a list of positions; pass the mask"
+from gridpath.model.arrays import MAX_HARDNESS
+from gridpath.model.positions import Index, Position, cell_array
 
 
 class Edit(NamedTuple):
@@ -42,7 +39,8 @@ def checked_edit(
             is_valid &= values == np.floor(values)
         if not is_valid.all():
             raise GridError(f"{name} is {quote(values[is_valid.argmin()].item())}; {rule}")
-        return values[kept].astype(dtype)
+        # A boolean array may hold True as 255, which `astype` would keep.
+        return values[kept] != 0 if dtype is np.bool_ else values[kept].astype(dtype)
 
     return Edit(
         tuple(axis[kept] for axis in index),
@@ -54,37 +52,7 @@ def checked_edit(
 
 
 def _cells(shape: Position, cells: Any) -> Index:
-    if _is_mask(cells, len(shape)):
-        mask = np.asarray(cells)
-        if mask.shape != shape:
-            raise GridError(
-                f"the mask is {size_text(mask.shape)} but the map is {size_text(shape)}"
-            )
-        return mask.nonzero()
-    if getattr(cells, "shape", None) == shape and shape[1:] != (len(shape),):
-        raise GridError("a mask must be boolean; pass one such as `array != 0`")
-    is_tuple = type(cells) is tuple and len(cells) == len(shape)
-    if is_tuple and all(isinstance(each, np.ndarray) and each.ndim == 1 for each in cells):
-        if any(len(each) != len(shape) for each in cells):
-            raise GridError(_MASK_ADVICE)
-        warnings.warn(f"each array was read as one position: {_MASK_ADVICE}", stacklevel=4)
-    return tuple(position_array(shape, cells, "the cell").T)
-
-
-def _is_mask(cells: Any, dimensions: int) -> bool:
-    if isinstance(cells, list | tuple):
-        first: Any = cells
-        for _ in range(dimensions):
-            is_row = isinstance(first, list | tuple) or getattr(first, "ndim", 0) > 0
-            first = first[0] if is_row and len(first) else None
-        if not isinstance(first, bool | np.bool_):
-            return False
-    elif not hasattr(cells, "__array__"):
-        return False
-    try:
-        return bool(np.asarray(cells).dtype == np.bool_)
-    except ValueError:
-        return False
+    return tuple(cell_array(shape, cells, "the cell").T)
 
 
 def _one_each(shape: Position, index: Index, value: Any, name: str, rule: str) -> NDArray[Any]:

@@ -42,7 +42,7 @@ class Layers:
         cells, shape = edit.cells, tolls.shape
         if all(part is None for part in (self.walls, edit.solid, edit.hardness, edit.cost)):
             assert edit.wall is not None
-            return edit.wall.view(np.uint8)
+            return edit.wall.astype(np.uint8)
         if self.walls is None:
             self.walls = tolls != 0
         if edit.wall is not None:
@@ -60,7 +60,7 @@ class Layers:
         if self.solid is not None or solid.any():
             self.solid = np.zeros(shape, bool) if self.solid is None else self.solid
             self.solid[cells] = solid
-        new = walls.view(np.uint8)
+        new = walls.astype(np.uint8)
         if self.hardness is not None:  # a wall that has none takes 1
             self.hardness[cells] = np.maximum(self.hardness[cells], walls & ~solid)
             new = new * self.hardness[cells]

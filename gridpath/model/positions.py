@@ -19,10 +19,45 @@ def positions_of(shape: Position, ends: Any, name: str) -> tuple[Position, ...]:
         ends = ends[0]
     if type(ends) in (tuple, list) and len(ends) == 2 and type(ends[0]) is int:  # made quick
         return (position_of(shape, ends, name),)
-    items = _items(ends, name)
-    if not items:
+    cells = cell_array(shape, ends, name)
+    if not len(cells):
         raise GridError(f"{name} is empty; give at least one position")
-    return tuple(sorted(set(_each(shape, items, name))))
+    return tuple(sorted(set(map(tuple, cells.tolist()))))
+
+
+def cell_array(shape: Position, cells: Any, name: str) -> NDArray[np.int64]:
+    """Take one position, a list of them or a boolean mask. Return one position a row."""
+    if _is_mask(cells, len(shape)):
+        mask = np.asarray(cells)
+        if mask.shape != shape:
+            sizes = size_text(mask.shape), size_text(shape)
+            raise GridError(f"the mask is {sizes[0]} but the map is {sizes[1]}")
+        return np.argwhere(mask)
+    if getattr(cells, "shape", None) == shape and shape[1:] != (len(shape),):
+        raise GridError("a mask must be boolean; pass one such as `array != 0`")
+    is_tuple = type(cells) is tuple and len(cells) == len(shape)
+    if is_tuple and all(isinstance(each, np.ndarray) and each.ndim == 1 for each in cells):
+        raise GridError(
+            f"{name} is a tuple of arrays, as np.nonzero returns, and not a list of positions; "
+            "pass the mask itself, or a list"
+        )
+    return position_array(shape, cells, name)
+
+
+def _is_mask(cells: Any, dimensions: int) -> bool:
+    if isinstance(cells, list | tuple):
+        first: Any = cells
+        for _ in range(dimensions):
+            is_row = isinstance(first, list | tuple) or getattr(first, "ndim", 0) > 0
+            first = first[0] if is_row and len(first) else None
+        if not isinstance(first, bool | np.bool_):
+            return False
+    elif not hasattr(cells, "__array__"):
+        return False
+    try:
+        return bool(np.asarray(cells).dtype == np.bool_)
+    except ValueError:
+        return False
 
 
 def position_array(shape: Position, cells: Any, name: str) -> NDArray[np.int64]:

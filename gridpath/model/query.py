@@ -33,12 +33,7 @@ class Query(NamedTuple):
     size: int = 1
     radius: float = 0
     closest: bool = False
-
-    @property
-    def body(self) -> Body:
-        if self.size == 1 and not self.radius:
-            return POINT
-        return body_of(self.size, self.radius, self.shape)
+    body: Body = POINT
 
     def plain(self) -> tuple[Any, ...]:
         """As plain values, so that a pickle outlives the classes that are private."""
@@ -46,7 +41,12 @@ class Query(NamedTuple):
 
     @classmethod
     def from_plain(cls, values: tuple[Any, ...]) -> "Query":
-        return cls(*values)._replace(moves=Moves(*values[4]))
+        query = cls(*values)._replace(moves=Moves(*values[4]))
+        if len(values) > 9:
+            return query
+        from gridpath.model.stored import body_by_centres
+
+        return query._replace(radius=0, body=body_by_centres(query.size, query.radius, query.shape))
 
 
 def checked(
@@ -67,20 +67,34 @@ def checked(
     if limit is not None and (limit := _amount(limit, "limit")) == math.inf:
         limit = None
     if size is None is radius:
-        size, radius = 1, 0
+        size, radius, body = 1, 0, POINT
     else:
         size, radius = _agent(shape, size, radius)
-        before, after = margins(body_of(size, radius, shape))
+        before, after = margins(body := body_of(size, radius, shape))
     if closest is not False:
         if not isinstance(closest, int | np.integer | np.bool_) or closest not in (0, 1):
             raise GridError(f"closest is {quote(closest)}; it must be True or False")
         closest = bool(closest)
     if start is None:
-        start = info.starts or tuple(min(before, side - 1) for side in shape)
+        start = (
+            info.starts
+            or _refuse_doubt(info, "start")
+            or tuple(min(before, side - 1) for side in shape)
+        )
     if goal is None:
-        goal = info.goals or tuple(max(0, side - 1 - after) for side in shape)
+        goal = (
+            info.goals
+            or _refuse_doubt(info, "goal")
+            or tuple(max(0, side - 1 - after) for side in shape)
+        )
     starts, goals = positions_of(shape, start, "start"), positions_of(shape, goal, "goal")
-    return Query(shape, k, starts, goals, chosen, limit, size, radius, closest)
+    return Query(shape, k, starts, goals, chosen, limit, size, radius, closest, body)
+
+
+def _refuse_doubt(info: MapInfo, end: str) -> tuple[()]:
+    if message := dict(info.doubtful_ends).get(end):
+        raise GridError(message)
+    return ()
 
 
 def budget_of(info: MapInfo, k: Any) -> int:

@@ -6,6 +6,7 @@ from typing import Any, TypeVar
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
+from gridpath.engine.engine import Engine
 from gridpath.engine.problem import MAX_BUDGET
 from gridpath.engine.workspace import Workspace
 from gridpath.errors import GridError, quote
@@ -18,7 +19,6 @@ from gridpath.model.result import Result
 from gridpath.solvers.flood import Flood
 
 Answer = TypeVar("Answer")
-STALE = -1  # a count of edits that no grid has
 
 
 class Field:
@@ -29,6 +29,7 @@ class Field:
 
     k: int
     """The largest budget that it serves."""
+    _answers: "_Answers | None" = None
 
     def __init__(
         self, grid: Grid, k: Any, goal: Any, moves: Any, corners: Any, *more: Any, start: Any = None
@@ -37,26 +38,28 @@ class Field:
             raise GridError("give a field a start or a goal, not both")
         self._grid, self._is_outward, self.k = grid, start is not None, budget_of(info_of(grid), k)
         self._query = checked(grid.shape, info_of(grid), self.k, start, goal, moves, corners, *more)
-        engine_of(grid).pool.share(self._search)
+        self._read(lambda answers: answers.flood)
 
-    def _search(self, workspace: Workspace) -> None:
-        self._edits = engine_of(self._grid).edits
-        _ = self._flood
+    def _read(self, task: Callable[["_Answers"], Answer]) -> Answer:
+        """Run a task on the answers for the map as it now is, during which it does not change."""
+        engine = engine_of(self._grid)
 
-    @lazy
-    def _flood(self) -> Flood:
-        return Flood(engine_of(self._grid).pose_field(self._query, self._is_outward))
+        def read(workspace: Workspace) -> Answer:
+            if self._answers is None or self._answers.edits != engine.edits:
+                self._answers = _Answers(engine, self._query, self._is_outward)
+            return task(self._answers)
 
-    @lazy
+        return engine.pool.share(read)
+
+    @property
     def lengths(self) -> NDArray[Any]:
         """Each cell's length, or its cost where steps are not unit; -1 with no path."""
-        return self._flood.lengths()
+        return self._read(lambda answers: answers.lengths)
 
-    @lazy
+    @property
     def costs(self) -> NDArray[Any]:
         """Each cell's cost, so its steps where steps are unit; -1 with no path."""
-        lengths = self.lengths
-        return lengths.copy() if lengths.dtype.kind == "f" else lengths - (lengths > 0)
+        return self._read(lambda answers: answers.costs)
 
     def path_from(self, position: Sequence[int], k: int | None = None) -> Result:
         """What `solve` would find from `position`, with the field's budget or a smaller `k`."""
@@ -82,7 +85,7 @@ class Field:
         self._require_inward("step")
         agents = position_array(self._query.shape, positions, "position")
         budgets = self._budgets(k, len(agents))
-        self._read(lambda: self._flood.step_back(agents, budgets))
+        self._read(lambda answers: answers.flood.step_back(agents, budgets))
         is_one = len(agents) == 1 and np.shape(positions) == agents.shape[1:]
         return agents[0] if is_one else agents
 
@@ -111,30 +114,47 @@ class Field:
         budget, end = self._budget(k), position_of(self._query.shape, position, "position")
         query = self._query._replace(k=budget)
         query = query._replace(goals=(end,)) if self._is_outward else query._replace(starts=(end,))
-        return self._read(lambda: self._flood.path(end, budget, query))
-
-    def _read(self, task: Callable[[], Answer]) -> Answer:
-        def if_current(workspace: Workspace) -> Answer:
-            if not self._is_current():
-                raise GridError("the grid was edited after this field was made; make a new one")
-            return task()
-
-        return engine_of(self._grid).pool.share(if_current)
-
-    def _is_current(self) -> bool:
-        return engine_of(self._grid).edits == self._edits
+        return self._read(lambda answers: answers.flood.path(end, budget, query))
 
     def __repr__(self) -> str:
         return f"Field({size_text(self._query.shape)}, k={quote(self.k)})"
 
     def __getstate__(self) -> tuple[Any, ...]:
         """Not the search, which is made again when a path is wanted."""
-        return self._grid, self._query.plain(), self._is_outward, self.lengths, self._is_current()
+        while True:
+            edits, lengths = self._read(lambda answers: (answers.edits, answers.lengths))
+            cells = Grid(self._grid)
+            if engine_of(self._grid).edits == edits:
+                return self._grid, self._query.plain(), self._is_outward, lengths, cells
 
     def __setstate__(self, state: tuple[Any, ...]) -> None:
-        self._grid, query, self._is_outward, vars(self)["lengths"], is_current = state
+        self._grid, query, self._is_outward, lengths, cells = state
         self._query, self.k = Query.from_plain(query), query[1]
-        self._edits = engine_of(self._grid).edits if is_current else STALE
+        engine = engine_of(self._grid)
+        if not isinstance(cells, Grid) or engine.has_cells_of(engine_of(cells)):
+            self._answers = _Answers(engine, self._query, self._is_outward)
+            vars(self._answers)["lengths"] = lengths
+
+
+class _Answers:
+    """What a field knows between one edit and the next."""
+
+    def __init__(self, engine: Engine, query: Query, is_outward: bool) -> None:
+        self.edits = engine.edits
+        self._engine, self._query, self._is_outward = engine, query, is_outward
+
+    @lazy
+    def flood(self) -> Flood:
+        return Flood(self._engine.pose_field(self._query, self._is_outward))
+
+    @lazy
+    def lengths(self) -> NDArray[Any]:
+        return self.flood.lengths()
+
+    @lazy
+    def costs(self) -> NDArray[Any]:
+        lengths = self.lengths
+        return lengths.copy() if lengths.dtype.kind == "f" else lengths - (lengths > 0)
 
 
 def query_of_field(field: Field) -> Query:
@@ -145,8 +165,8 @@ def query_of_field(field: Field) -> Query:
 
 
 def is_of(field: Field, grid: Grid) -> bool:
-    """Whether the field was made on a map with these walls, which has not been edited since."""
-    return field._is_current() and np.array_equal(field._grid.walls, grid.walls)
+    """Whether the field was made on a map with these walls."""
+    return np.array_equal(field._grid.walls, grid.walls)
 
 
 def distance_field(

@@ -1,9 +1,8 @@
 """Many queries on one map, on threads."""
 
+import _thread
 import os
-import threading
 from collections.abc import Iterable
-from concurrent.futures import ThreadPoolExecutor
 from typing import Any
 
 from gridpath import solvers
@@ -55,7 +54,8 @@ def solve_many(
     # Several runs a thread, so that none is left with all the long queries.
     run = max(1, min(LONGEST_RUN, len(queries) // (8 * jobs)))
     firsts = range(0, len(queries), run)
-    waiting, stop = iter(firsts), threading.Event()
+    waiting = iter(firsts)
+    failures: list[BaseException] = []
 
     def work() -> None:
         try:
@@ -63,7 +63,7 @@ def solve_many(
                 if refusals and first > min(refusals.copy()):
                     break
                 end = min(first + run, len(queries))
-                while first < end and not stop.is_set():
+                while first < end and not failures:
                     try:
                         some = consult(shared, _solve_some, solver, queries[first:end])
                     except GridError as error:
@@ -71,16 +71,29 @@ def solve_many(
                         break
                     results[first : first + len(some)] = some
                     first += len(some)
-        except BaseException:
-            stop.set()
-            raise
+        except BaseException as error:
+            failures.append(error)
 
+    def help_out(done: _thread.LockType) -> None:
+        try:
+            work()
+        finally:
+            done.release()
+
+    # Ctrl-C inside `threading` can leave one of its locks held, so these threads are bare ones.
     # The caller works too, so that it is never deaf to Ctrl-C.
-    with ThreadPoolExecutor(jobs) as pool:
-        helpers = [pool.submit(work) for _ in range(min(jobs, len(firsts)) - 1)]
+    try:
+        locks = [_thread.allocate_lock() for _ in range(min(jobs, len(firsts)) - 1)]
+        for done in locks:
+            done.acquire()
+            _thread.start_new_thread(help_out, (done,))
         work()
-        for helper in helpers:
-            helper.result()
+        for done in [] if failures else locks:
+            done.acquire()
+    except BaseException as error:
+        failures.append(error)
+    if failures:
+        raise failures[0]
     if refusals:
         raise GridError(f"pair {min(refusals)}: {refusals[min(refusals)]}")
     return results

@@ -66,7 +66,7 @@ class LabelSearch(Search):
         return search
 
     def _restart(self, problem: Problem) -> None:
-        self.problem, state = problem, self.state
+        self.problem, state, self.found = problem, self.state, False
         starts, goals = problem.starts, problem.goals
         if len(starts) == len(goals) == len(state.starts) == len(state.goals) == 1:  # made quick
             state.starts[0], state.goals[0] = starts[0], goals[0]

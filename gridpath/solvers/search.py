@@ -106,7 +106,10 @@ def zeros(problem: Problem, size: int, dtype: type[Any]) -> NDArray[Any]:
     length = size * np.dtype(dtype).itemsize
     if problem.limit is None or length < LEAST_SPARSE:
         return np.zeros(size, dtype)
-    return np.frombuffer(mmap.mmap(-1, length, access=mmap.ACCESS_COPY), dtype)
+    try:
+        return np.frombuffer(mmap.mmap(-1, length, access=mmap.ACCESS_COPY), dtype)
+    except OSError:
+        raise MemoryError from None
 
 
 def doubled(buffer: Any) -> NDArray[Any]:
