@@ -11,6 +11,7 @@ from numba import types
 from numba.extending import models, register_model
 
 from gridpath.jit.definitions import define, int64
+from gridpath.jit.floats import float_at
 
 
 class BufferType(types.Type):
@@ -56,6 +57,14 @@ def _write(context: Any, builder: Any, kinds: Any, buffer: Any, index: Any, valu
         cut = builder.icmp_signed("!=", context.cast(builder, item, dtype, int64), value)
         _raise_if(context, builder, cut, "a value is too wide for its buffer")
     builder.store(item, address(context, builder, kinds[0], buffer, index))
+
+
+@define(float_at, (BufferType, int64), types.float64)
+def _read_float(context: Any, builder: Any, kinds: Any, buffer: Any, index: Any) -> Any:
+    kind = types.float32 if kinds[0].dtype.bitwidth == 32 else types.float64
+    item = builder.load(address(context, builder, kinds[0], buffer, index))
+    value = builder.bitcast(item, context.get_value_type(kind))
+    return context.cast(builder, value, kind, types.float64)
 
 
 def address(
