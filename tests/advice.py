@@ -92,6 +92,8 @@ CASES = [
     (TWO_LAYERS, {"layer": "Sky"}, {"layer": "Ground"}, "110", {"layer": "2"}, "100"),
     (TWO_LAYERS, {"values": "hardness"}, {"layer": "Trees"}, "100"),
     (NO_TILESET, {}, {"wall": 2}, "010", {"layer": "Ground"}, "010"),
+    (INPUTS / "blocks.png", {}, {"cell": "auto"}, MAZE),
+    (INPUTS / "scenes" / "property.tmj", {}, {"wall": "ge_collide"}, "00100/00100/00100/00000"),
 ]
 
 

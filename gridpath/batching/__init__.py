@@ -55,8 +55,7 @@ def batch(
     names = list(map(_name, paths if several else [paths]))  # type: ignore[arg-type]
     jobs = 1 if jobs is None and executor is None else job_count(jobs)
     costs_file = _name(costs) if isinstance(costs, str | os.PathLike) else None
-    if costs_file is not None:
-        costs = load_costs(costs_file)[0]
+    given_costs = costs if costs_file is None else load_costs(costs_file)[0]
     query = {
         "solver": solver,
         "moves": moves,
@@ -66,7 +65,7 @@ def batch(
         "radius": radius,
         "closest": closest,
     }
-    task = make_task(k, reading, query, costs, world)
+    task = make_task(k, reading, query, given_costs, world)
     folder = None if images is None else _name(images)
     if out is None:
         if resume:

@@ -16,7 +16,7 @@ _CLUTTER = ("thumbs.db", "desktop.ini", "makefile", "__pycache__", "__macosx")
 _OTHER_KINDS = (
     *(".md", ".rst", ".pdf", ".html", ".log", ".toml", ".ini", ".bak", "~"),
     *(".py", ".pyc", ".ipynb", ".sh", ".c", ".cpp", ".java", ".exe"),
-    *(".scen", ".tsx", ".tsj", ".ans", ".out"),  # what comes with maps
+    *(".scen", ".tsx", ".tsj", ".tx", ".tj", ".ans", ".out"),  # what comes with maps
     *(".3dscen", ".prj", ".aux.xml", ".tiled-project", ".tiled-session"),
 )
 _MAY_NAME_OTHERS = (".yaml", ".yml", ".tmx", ".tmj", ".json", ".ldtk")

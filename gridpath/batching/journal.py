@@ -9,15 +9,12 @@ import contextlib
 import hashlib
 import json
 import os
-import sys
 from typing import Any, NamedTuple
 
 from gridpath.errors import GridError, quote
 
 SUFFIX = ".resume"
 VERSION = 1
-
-_LOCKED_BYTE = (1 << 31) - 2  # past the content, since on Windows a lock also shuts readers out
 
 
 class Entry(NamedTuple):
@@ -37,34 +34,17 @@ def digest_of(rows: bytes) -> str:
     return hashlib.sha256(rows).hexdigest()[:20]
 
 
-def _lock(descriptor: int) -> None:
-    """Until the file is closed, or the process ends in any way. It does not wait."""
-    end = os.lseek(descriptor, 0, os.SEEK_CUR)
-    try:
-        if sys.platform == "win32":
-            import msvcrt
-
-            os.lseek(descriptor, _LOCKED_BYTE, os.SEEK_SET)
-            msvcrt.locking(descriptor, msvcrt.LK_NBLCK, 1)
-        else:
-            os.lseek(descriptor, 0, os.SEEK_SET)
-            os.lockf(descriptor, os.F_TLOCK, 0)
-    finally:
-        os.lseek(descriptor, end, os.SEEK_SET)
-
-
 class Journal:
     def __init__(self, out: str) -> None:
         """Opening it also locks the output against a second run."""
+        from filelock import lock_descriptor
+
         self._out = out
         self._file = open(out + SUFFIX, "a+b")  # noqa: SIM115
-        try:
-            _lock(self._file.fileno())
-        except (BlockingIOError, PermissionError):
-            self._file.close()
-            raise GridError(f"{out} is being written by another run") from None
-        except OSError:
-            pass  # a file system without locks
+        with contextlib.suppress(OSError):  # Some file systems have no locks.
+            if not lock_descriptor(self._file.fileno(), blocking=False):
+                self._file.close()
+                raise GridError(f"{out} is being written by another run")
 
     def begin(self, options: dict[str, Any]) -> None:
         self._file.truncate(0)
@@ -105,6 +85,10 @@ class Journal:
         self._file.flush()
 
     def close(self) -> None:
+        from filelock import unlock_descriptor
+
+        with contextlib.suppress(OSError):  # A forked worker would otherwise keep the lock.
+            unlock_descriptor(self._file.fileno())
         self._file.close()
 
 

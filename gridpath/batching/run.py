@@ -19,6 +19,7 @@ from gridpath.batching.journal import SUFFIX, digest_of
 from gridpath.batching.output import Found, Output, files_of
 from gridpath.batching.work import Outcome, Task, gather, read_map
 from gridpath.errors import GridError, naming, quote
+from gridpath.formats.costs import Costs
 from gridpath.formats.guard import check_outputs, identity
 from gridpath.formats.options import Reading, check
 from gridpath.model import arrays, moves
@@ -61,7 +62,9 @@ def make_task(
         moves.choose(query.get("moves"), query.get("corners"), (1, 1, 1))
     except GridError:
         moves.choose(query.get("moves"), query.get("corners"), (1, 1))
-    costs = None if costs is None else arrays.costs(arrays.numbers(costs, "costs"))
+    if costs is not None:
+        costs = costs if isinstance(costs, Costs) else Costs(costs)
+        costs = costs._replace(values=arrays.costs(arrays.numbers(costs.values, "costs")))
     return Task(
         tuple(dict.fromkeys(budgets)) or (None,), options, _normal(query), costs, tuple(routes)
     )
@@ -189,7 +192,8 @@ class Run:
             n: _plain(v) for n, v in reading._asdict().items() if v != reading._field_defaults[n]
         }
         if task.costs is not None:
-            options["costs"] = [*task.costs.shape, hashlib.sha256(task.costs).hexdigest()[:20]]
+            values = task.costs.values
+            options["costs"] = [*values.shape, hashlib.sha256(values).hexdigest()[:20]]
         usual = {"solver": "auto"}
         return {name: value for name, value in options.items() if value != usual.get(name, False)}
 

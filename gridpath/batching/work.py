@@ -10,7 +10,8 @@ import gridpath
 from gridpath import formats
 from gridpath.batching import gallery, results_table
 from gridpath.errors import GridError, explain
-from gridpath.formats.costs import with_costs
+from gridpath.formats.companions import Sent
+from gridpath.formats.costs import Costs, with_costs
 from gridpath.formats.gaps import unused_gaps
 from gridpath.formats.guard import named_files
 from gridpath.formats.options import Options
@@ -20,7 +21,6 @@ from gridpath.jit.loader import clock
 from gridpath.model.world import Units
 from gridpath.queries.paths import solve
 
-Files = dict[str, bytes | OSError]  # a map's own, then those it names
 RETRY = ""  # a fingerprint that no map has: --resume tries again where the machine was at fault
 
 
@@ -30,7 +30,7 @@ class Task(NamedTuple):
     budgets: tuple[int | None, ...]
     reading: Options
     query: dict[str, Any]
-    costs: Any
+    costs: Costs | None
     routes: tuple[str, ...]  # "path" and "waypoints", if they are wanted
     stamp: str | None = None  # stands for the options, if pictures are wanted
 
@@ -51,11 +51,11 @@ class Outcome(NamedTuple):
         return any(row["error"] for row in self.rows)
 
 
-def gather(name: str) -> Files:
+def gather(name: str) -> Sent:
     """Read a map and the files that it names."""
     content = _read(name)
     others = named_files(name, content) if isinstance(content, bytes) else []
-    return {name: content} | {other: _read(other) for other in others}
+    return Sent({name: content} | {other: _read(other) for other in others})
 
 
 def _read(name: str) -> bytes | OSError:
@@ -67,7 +67,7 @@ def _read(name: str) -> bytes | OSError:
         return OSError(error.errno, error.strerror)
 
 
-def fingerprint(files: Files) -> str:
+def fingerprint(files: Sent) -> str:
     digest = hashlib.sha256()
     for content in files.values():
         data = content if isinstance(content, bytes) else b"error %d" % (content.errno or 0)
@@ -76,7 +76,7 @@ def fingerprint(files: Files) -> str:
     return digest.hexdigest()[:20]
 
 
-def solve_maps(task: Task, maps: Sequence[tuple[str, Files | None]]) -> list[Outcome]:
+def solve_maps(task: Task, maps: Sequence[tuple[str, Sent | None]]) -> list[Outcome]:
     """Where a map comes without its files, they are read here."""
     return [_solve_map(task, name, files or gather(name)) for name, files in maps]
 
@@ -86,20 +86,12 @@ def failed(task: Task, name: str, error: str, mark: str = RETRY) -> Outcome:
     return Outcome(name, mark, rows, [None] * len(rows))
 
 
-def read_map(task: Task, name: str, files: Files) -> Grid:
-    def fetch(path: str) -> bytes:
-        if path not in files:  # with no disk to look at, a worker asks in the map's letter case
-            path = next((sent for sent in files if sent.lower() == path.lower()), path)
-        content = files.get(path, OSError(errno.ENOENT, os.strerror(errno.ENOENT)))
-        if isinstance(content, OSError):
-            raise content
-        return content
-
-    grid = formats.read(fetch(name), name, task.reading, fetch)
+def read_map(task: Task, name: str, files: Sent) -> Grid:
+    grid = formats.read(files(name), name, task.reading, files)
     return grid if task.costs is None else with_costs(grid, task.costs)
 
 
-def _solve_map(task: Task, name: str, files: Files) -> Outcome:
+def _solve_map(task: Task, name: str, files: Sent) -> Outcome:
     mark = fingerprint(files)
     try:
         grid = read_map(task, name, files)

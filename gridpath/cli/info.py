@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 import click
 
 from gridpath.cli import hints, options
-from gridpath.cli.output import count_text, number_text, position_text
+from gridpath.cli.output import count_text, position_text
 from gridpath.errors import quote
 
 if TYPE_CHECKING:
@@ -40,7 +40,8 @@ def _facts(grid: Grid, setup: options.Setup) -> Iterator[tuple[str, str]]:
     from gridpath.model.query import checked
 
     info = info_of(grid)
-    query, units = checked(grid.shape, info, None), setup.units(grid)
+    query = checked(grid.shape, info._replace(doubtful_ends=()), None)
+    units = setup.units(grid)
     yield "format", info.format
     if len(info.maps) > 1:
         read = f"; read number {info.chosen + 1}" * (info.chosen >= 0)
@@ -49,11 +50,8 @@ def _facts(grid: Grid, setup: options.Setup) -> Iterator[tuple[str, str]]:
     yield "size", f"{'x'.join(map(str, grid.shape))} ({' x '.join(axes)})"
     if info.lattice:
         yield "lattice", info.lattice
-    if place := info.placement:
-        corner = f"{'bottom' if place.y_is_up else 'top'} left corner"
-        origin = f"{corner} at {position_text((place.x, place.y))}"
-        yaw = f", yaw {number_text(place.yaw)}" * bool(place.yaw)
-        yield "world", f"resolution {number_text(place.resolution)} {place.unit}, {origin}{yaw}"
+    if info.placement:
+        yield "world", str(info.placement)
     solid = np.zeros(grid.shape, bool) if grid.solid is None else grid.solid
     kinds = {"walls": grid.walls & ~solid, "open": ~grid.walls & ~solid, "solid": solid}
     for (kind, cells), symbols in zip(kinds.items(), info.symbols, strict=True):
@@ -67,6 +65,9 @@ def _facts(grid: Grid, setup: options.Setup) -> Iterator[tuple[str, str]]:
         if values is not None and cells.any():
             yield kind, f"{values[cells].min():g} to {values[cells].max():g}"
     for kind, ends in (("start", grid.starts or query.starts), ("goal", grid.goals or query.goals)):
+        if kind in dict(info.doubtful_ends):
+            yield kind, f"not known: {dict(info.doubtful_ends)[kind]}"
+            continue
         shown = [
             position_text(units.points(end))
             + (" (solid)" if solid[end] else " (a wall)" * bool(grid.walls[end]))

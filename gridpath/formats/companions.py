@@ -1,9 +1,32 @@
-"""Find a file that a map names, though the path was written on another machine."""
+"""Find the files that go with a map. No reader looks at the disk except through this module."""
 
+import errno
+import glob
 import os
+import posixpath
+from pathlib import Path
 
 from gridpath.errors import GridError, quote
 from gridpath.formats.source import Source
+
+
+class Sent(dict[str, bytes | OSError]):
+    """A map and its companions by path, as a batch sends them to a worker.
+
+    Given as a source's `fetch`, it takes the place of the disk, which may be another machine's.
+    """
+
+    def __call__(self, path: str) -> bytes:
+        if path not in self:  # The sender may have found it under another spelling.
+            path = next((sent for sent in self if _folded(sent) == _folded(path)), path)
+        content = self.get(path, OSError(errno.ENOENT, os.strerror(errno.ENOENT)))
+        if isinstance(content, OSError):
+            raise content
+        return content
+
+
+def _folded(path: str) -> str:
+    return posixpath.normpath(path.replace("\\", "/").lower())
 
 
 def paths(source: Source, name: str) -> list[str]:
@@ -30,14 +53,40 @@ def find(source: Source, name: str, notes: list[str]) -> Source:
     raise GridError(fault or f"it names {named}, which is not a file")
 
 
+def beside(source: Source, suffix: str) -> list[str]:
+    """Return the path of the file that has the map's name and this suffix, if there is one."""
+    name = posixpath.basename(source.name.replace("\\", "/")).removesuffix(".gz")
+    found = paths(source, os.path.splitext(name)[0] + suffix) if source.fetch else []
+    if isinstance(source.fetch, Sent):
+        return [sent for sent in source.fetch if _folded(sent) in map(_folded, found)]
+    return list(filter(os.path.isfile, found))
+
+
+def nearest(source: Source, suffix: str) -> list[str]:
+    """Return the files with this suffix in the nearest folder, from the map's up, that has any."""
+    if isinstance(source.fetch, Sent):
+        return [sent for sent in source.fetch if sent.endswith(suffix)]
+    for folder in Path(os.path.abspath(source.name)).parents if source.fetch else ():
+        found = glob.glob(os.path.join(glob.escape(str(folder)), f"*{suffix}"))
+        if found := sorted(filter(os.path.isfile, found)):
+            return found
+    return []
+
+
 def _candidates(source: Source, name: str) -> dict[str, str]:
     """Each spelling, with its path. None calls on another host, or waits on a device or a pipe."""
     name, found = name.replace("\\", "/"), {}
     for spelling in (name, name.rpartition("/")[2]):
-        if spelling and not spelling.startswith("//") and "\0" not in spelling:
-            path = _in_any_case(os.path.dirname(source.name), spelling)
-            if os.path.isfile(path) or not os.path.exists(path):
-                found[spelling] = path
+        if not spelling or spelling.startswith("//") or "\0" in spelling:
+            continue
+        if isinstance(source.fetch, Sent):
+            found[spelling] = os.path.join(
+                os.path.dirname(source.name.replace("\\", "/")), spelling
+            )
+            continue
+        path = _in_any_case(os.path.dirname(source.name), spelling)
+        if os.path.isfile(path) or not os.path.exists(path):
+            found[spelling] = path
     return found
 
 

@@ -1,28 +1,41 @@
 """Costs that are kept in a file of their own, beside the map."""
 
 import os
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
-from numpy.typing import ArrayLike, NDArray
+from numpy.typing import ArrayLike
 
 from gridpath.errors import GridError
 from gridpath.formats import load
 from gridpath.grid import Grid, info_of, set_info
+from gridpath.model.world import Placement
 
 
-def load_costs(path: str | os.PathLike[str]) -> tuple[NDArray[Any], tuple[str, ...]]:
+class Costs(NamedTuple):
+    """An array of costs, with the name and the place of its file if it came from one."""
+
+    values: Any
+    name: str = ""
+    placement: Placement | None = None
+
+
+def load_costs(path: str | os.PathLike[str]) -> tuple[Costs, tuple[str, ...]]:
     """Return the file's numbers, with inf where it has no data, and the reader's notes."""
     grid = load(path, values="cost")
     if grid.costs is None or grid.walls.any():
         raise GridError(f"{os.fsdecode(path)}: a file of costs holds only numbers")
     costs = grid.costs if grid.solid is None else np.where(grid.solid, np.inf, grid.costs)
-    return costs, grid.notes
+    return Costs(costs, os.fsdecode(path), info_of(grid).placement), grid.notes
 
 
-def with_costs(grid: Grid, costs: ArrayLike) -> Grid:
+def with_costs(grid: Grid, costs: Costs | ArrayLike) -> Grid:
     if grid.costs is not None:
         raise GridError("--costs and --values cost each give the costs; give one")
-    costed = Grid(grid.walls, grid.hardness, grid.solid, costs)
+    values, name, theirs = costs if isinstance(costs, Costs) else Costs(costs)
+    costed = Grid(grid.walls, grid.hardness, grid.solid, values)
+    ours = info_of(grid).placement
+    if ours and theirs and ours.lies_apart_from(theirs, grid.shape):
+        raise GridError(f"{name} lies elsewhere than the map: it has {theirs}; the map has {ours}")
     set_info(costed, info_of(grid))
     return costed

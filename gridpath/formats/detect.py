@@ -58,7 +58,8 @@ def voxels(source: Source, options: Options) -> bool:
 def esri(source: Source, options: Options) -> bool:
     """Either size will do beside the origin, so that a damaged header is not taken for prose."""
     keys = "ncols", "nrows", "xllcorner", "xllcenter"
-    return sum(has_line(source, key, r"[ \t,;]++[-+.\d]") for key in keys) > 1
+    is_grass = all(has_line(source, key, r"[ \t]*+:\s*+[-+.\d]") for key in ("north", "cols"))
+    return is_grass or sum(has_line(source, key, r"[ \t,;]++[-+.\d]") for key in keys) > 1
 
 
 def ldtk(source: Source, options: Options) -> bool:

@@ -7,7 +7,6 @@ from collections.abc import Hashable, Iterable, Iterator, Sequence
 
 from gridpath import formats
 from gridpath.errors import GridError
-from gridpath.formats import detect
 from gridpath.formats.options import Options
 from gridpath.formats.source import Source, files_read, read_file
 
@@ -69,14 +68,14 @@ def identity(file: File) -> Hashable:
 
 
 def named_files(name: str, content: bytes | None = None) -> list[str]:
-    """Every path at which a map may look for its image, tilesets, project or levels."""
+    """Every path at which a map may look for its image, tilesets, levels or other companions."""
     with contextlib.suppress(GridError, OSError, MemoryError):  # reading the map will say why
         content = read_file(name) if content is None else content
         if content[:1].isdigit():  # most maps are settled at once
             return []
-        source = Source(content, name)
-        for kind, matches in ("ldtk", detect.ldtk), ("tiled", detect.tiled), ("ros", detect.ros):
-            if matches(source, Options()):
+        source = Source(content, name, read_file)
+        for kind in "asc", "ldtk", "tiled", "ros":
+            if formats.FORMATS[kind][1](source, Options()):
                 named: list[str] = formats.reader(kind).named_files(source)
                 return named
     return []

@@ -30,10 +30,12 @@ def read(source: Source, options: Options) -> Sheet:
                 level = parse(found.text, [], "LDtk")
         layers = children(level, "layerInstances")
         sheet = _sheet(_int_grid(layers, name, layer_name))
-    if not options.takes_any_number:
+    if not (options.takes_any_number or options.invert):
         values = [str(value) for value in np.unique(sheet.cells[sheet.cells != 0]).tolist()]
         if len(walls := [value for value in values if value not in options.symbols]) > 1:
-            notes.append(f"read the values {listed(walls)} all as walls; --wall says which are")
+            raise GridError(
+                f"the layer holds the values {listed(walls)}; name the walls with --wall"
+            )
     if held := [str(one.get("__identifier")) for one in layers if one.get("entityInstances")]:
         notes.append(f"skipped the entities on {listed(held)}")
     if options.world and {str(level.get(key, 0)) for key in ("worldX", "worldY")} - {"0", "-1"}:

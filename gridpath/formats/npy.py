@@ -8,7 +8,7 @@ import zlib
 from typing import IO, Any
 
 import numpy as np
-from numpy.lib.format import read_array_header_1_0, read_array_header_2_0, read_magic
+from numpy.lib import format as npy
 from numpy.typing import NDArray
 
 from gridpath.errors import GridError, quote
@@ -70,25 +70,30 @@ def _check_packing(member: zipfile.ZipInfo) -> None:
 
 
 def _read_array(file: IO[bytes], file_size: int, is_zipped: bool = False) -> Sheet:
-    shape, is_fortran, dtype = _read_header(file)
+    shape, dtype = _read_header(file)
     needed, present = math.prod(shape) * dtype.itemsize, file_size - file.tell()
-    if present == needed or (present > needed and not is_zipped):
-        present = len(data := file.read(needed))
-    if present != needed:
+    if present < needed or (present > needed and is_zipped):
         raise GridError(f"an array of {size_text(shape)} takes {needed} bytes, not {present}")
-    cells = np.frombuffer(data, dtype).reshape(shape, order="F" if is_fortran else "C")
+    file.seek(0)
+    try:
+        with quiet():
+            cells = npy.read_array(file, allow_pickle=False, max_header_size=_LONGEST_HEADER)
+    except (ValueError, TypeError) as error:
+        raise GridError(f"the NumPy file is damaged: {quote(str(error), 100)}") from None
+    if file.read(len(npy.MAGIC_PREFIX)) == npy.MAGIC_PREFIX:
+        raise GridError("the file holds several arrays in a row; save them with np.savez")
     sheet = _of_strings(cells) if dtype.kind in "SU" else Sheet(_plain_numbers(cells))
-    if file.tell() < file_size:
-        sheet.notes.append(f"skipped {file_size - file.tell()} bytes after the first array")
+    if present > needed:
+        sheet.notes.append(f"skipped {present - needed} bytes after the array")
     return sheet
 
 
-def _read_header(file: IO[bytes]) -> tuple[tuple[int, ...], bool, np.dtype[Any]]:
+def _read_header(file: IO[bytes]) -> tuple[tuple[int, ...], np.dtype[Any]]:
     try:
-        is_first_version = read_magic(file)[0] == 1
-        read = read_array_header_1_0 if is_first_version else read_array_header_2_0
+        is_first_version = npy.read_magic(file)[0] == 1
+        read = npy.read_array_header_1_0 if is_first_version else npy.read_array_header_2_0
         with quiet():  # about a header from Python 2
-            shape, is_fortran, dtype = read(file, _LONGEST_HEADER)
+            shape, _, dtype = read(file, _LONGEST_HEADER)
     except Exception:  # the header is a Python literal, whose parser raises nearly every kind
         raise GridError("this is not a NumPy file, or its header is damaged") from None
     if dtype.names:
@@ -102,7 +107,7 @@ def _read_header(file: IO[bytes]) -> tuple[tuple[int, ...], bool, np.dtype[Any]]
     if min(shape) < 1:
         raise GridError("the array has no cells")
     check_size(shape)
-    return tuple(map(int, shape)), is_fortran, dtype
+    return tuple(map(int, shape)), dtype
 
 
 def _plain_numbers(cells: NDArray[Any]) -> NDArray[Any]:

@@ -22,12 +22,28 @@ class Placement(NamedTuple):
     y: float = 0
     yaw: float = 0  # radians from the x axis to the rows, turning towards y
     y_is_up: bool = True
-    unit: str = "m"
+    unit: str = ""  # such as "m" or "px", and empty where the file does not say
+
+    def __str__(self) -> str:
+        side = f"{self.resolution:.15g} {self.unit}".rstrip()
+        corner = f"{'bottom' if self.y_is_up else 'top'} left corner"
+        yaw = f", yaw {self.yaw:.15g}" if self.yaw else ""
+        return f"resolution {side}, {corner} at {self.x + 0.0:.15g},{self.y + 0.0:.15g}{yaw}"
 
     @property
     def is_usable(self) -> bool:
         is_near = math.hypot(self.x, self.y) <= self.resolution * _FARTHEST
         return 1 / _LARGEST <= self.resolution <= _LARGEST and is_near and math.isfinite(self.yaw)
+
+    def lies_apart_from(self, other: "Placement", shape: Position) -> bool:
+        """Whether two maps of this shape differ in unit, or at a corner by a tenth of a cell."""
+        if "px" in (self.unit, other.unit):  # A game level's pixels are no place in the world.
+            return False
+        if self.unit and other.unit and self.unit != other.unit:
+            return True
+        corners = np.array([(0, 0), shape])
+        gap = abs(self._points(shape, corners) - other._points(shape, corners)).max()
+        return bool(gap > self.resolution / 10)
 
     def _axes(self) -> NDArray[np.float64]:
         cos, sin = math.cos(self.yaw), math.sin(self.yaw)

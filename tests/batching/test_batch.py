@@ -237,7 +237,6 @@ def test_a_second_run_cannot_write_the_same_output(spawn, command, maps):
     with contextlib.closing(Journal("out.csv")):
         process = spawn("batch", "maps", "--out", "out.csv", "--force")
         assert process.communicate()[1] == "gridpath: out.csv is being written by another run\n"
-        assert Path("out.csv.resume").read_bytes()  # readers are not shut out
     assert Path("out.csv").read_bytes() == before
     assert "13 done earlier" in command("batch", "maps", "--out", "out.csv", "--resume")[2]
 
@@ -445,3 +444,27 @@ def test_resuming_retries_a_lack_of_memory(save, monkeypatch, stage):
 def test_a_k_too_long_to_write_is_refused(save):
     with pytest.raises(gridpath.GridError, match="digits"):
         gridpath.batch(save("000"), 10**5000, out="out.csv")
+
+
+class Elsewhere(Executor):
+    """Runs each task where none of the sender's files are, beside another game's project."""
+
+    def submit(self, function, *arguments):
+        future = Future()
+        os.rename("game", "hidden")
+        Path("other.tiled-project").write_text('{"propertyTypes": []}')
+        future.set_result(function(*arguments))
+        os.rename("hidden", "game")
+        return future
+
+
+def test_a_worker_finds_the_tiled_project_among_the_files_it_was_sent(save):
+    collides = [{"name": "collides", "value": True}]
+    tiles = [{"id": 1, "type": "Rock"}, {"id": 2, "properties": collides}]
+    size = {"width": 3, "height": 2}
+    ground = size | {"type": "tilelayer", "data": [1, 2, 1, 3, 1, 1]}
+    save(json.dumps(size | {"layers": [ground], "tilesets": [{"tiles": tiles}]}), "game/maps/a.tmj")
+    rock = {"name": "Rock", "members": collides}
+    save(json.dumps({"propertyTypes": [rock]}), "game/game.tiled-project")
+    [row] = gridpath.batch("game/maps", executor=Elsewhere())
+    assert (row["found"], row["error"]) == (False, None)

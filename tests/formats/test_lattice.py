@@ -1,5 +1,6 @@
 """`--cell`: cells that are drawn with many pixels or characters."""
 
+import io
 import pickle
 from pathlib import Path
 
@@ -89,18 +90,35 @@ PLAIN = {
 
 
 @pytest.mark.parametrize("name", PLAIN)
-def test_following_the_note_gives_the_map(name):
+def test_a_drawing_is_refused_without_a_cell_size(name):
     data, walls = PLAIN[name]
-    (note,) = advice(gridpath.parse(data))
-    assert note.endswith("--cell auto reads it as {}x{} cells".format(*walls.shape))
+    with pytest.raises(GridError, match="--cell auto reads it as {}x{} ".format(*walls.shape)):
+        gridpath.parse(data)
+    assert gridpath.parse(data, cell=1).shape == Image.open(io.BytesIO(data)).size[::-1]
     grid = gridpath.parse(data, cell="auto")
     assert np.array_equal(grid.walls, walls)
     assert not advice(grid)
 
 
+def test_a_small_enlargement_is_refused_too():
+    levels = np.uint8([[1, 9, 1], [1, 5, 1], [2, 1, 1]])
+    data = saved(Image.fromarray(spread(levels, (6, 6))))
+    with pytest.raises(GridError, match="--cell 6 reads it as 3x3"):
+        gridpath.parse(data, values="cost")
+    assert np.array_equal(gridpath.parse(data, values="cost", cell=6).costs, levels)
+
+
+@pytest.mark.parametrize(("wall", "side"), [(2, 8), (2, 16), (1, 15)])
+def test_squares_that_would_lose_thin_walls_are_refused(wall, side):
+    data = png(spread(MAZE, (wall, 14)))
+    with pytest.raises(GridError, match="would lose walls"):
+        gridpath.parse(data, cell=side)
+    assert np.array_equal(gridpath.parse(data, cell="auto").walls, MAZE)
+
+
 def test_other_maps_get_no_note():
     assert not advice(gridpath.parse(png(MAZE)))
-    assert not advice(gridpath.parse(png(np.pad(MAZE, 4))))
+    assert not advice(gridpath.parse(png(np.pad(MAZE, 4)), start=(5, 5), goal=(7, 7)))
     assert not advice(gridpath.parse(text(MAZE, (1, 1), (1, 1))))
     outside = (ROOT.parent / "shared" / "data").glob("*/*.p[ng][gm]")
     for path in [ROOT / "examples" / "office.png", *outside]:
@@ -161,7 +179,7 @@ def test_marks_are_open_and_can_be_the_ends():
 
 def test_squares_of_a_given_side():
     assert np.array_equal(gridpath.parse(lined(SCATTERED, 200), cell=8).walls, SCATTERED)
-    assert "mixed cells" in gridpath.parse(png(THIN), cell=8).notes[0]
+    assert "mixed cells" in gridpath.parse(png(np.tri(32, dtype=bool)), cell=8).notes[0]
     draw = ImageDraw.Draw(image := picture(spread(MAZE, (8, 8))))
     draw.rectangle((8, 8, 15, 15), "red")
     assert np.array_equal(gridpath.parse(saved(image), cell=8).walls, MAZE)
@@ -209,11 +227,6 @@ def test_batch_passes_it_on_and_resumes_only_with_the_same(other, save, tmp_path
     assert [*gridpath.batch(path, 0, cell="auto", out=out, resume=True)] == [row]
     with pytest.raises(GridError, match="cell was 'auto'"):
         gridpath.batch(path, 0, cell=other, out=out, resume=True)
-
-
-def test_a_drawing_with_a_margin_gets_one_piece_of_advice():
-    (note,) = gridpath.parse(png(np.pad(spread(MAZE, (2, 14)), 9))).notes
-    assert "--cell auto" in note
 
 
 def test_walls_drawn_as_underscores_are_not_lost_in_silence():

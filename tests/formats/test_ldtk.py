@@ -76,9 +76,11 @@ def test_what_a_refusal_offers_can_be_read(text, name, maps):
 
 def test_options_name_values():
     text = project(level(ENTITIES, layer([[0, 1, 2]])))
-    grid = gridpath.parse(text)
+    with pytest.raises(gridpath.GridError, match="the values '1', '2'; name the walls with --wall"):
+        gridpath.parse(text)
+    grid = gridpath.parse(text, wall=[1, 2])
     assert grid.walls.tolist() == [[0, 1, 1]]
-    assert ["--wall" in grid.notes[0], "entities on 'Foes'" in grid.notes[1]] == [True, True]
+    assert "entities on 'Foes'" in grid.notes[0]
     assert gridpath.parse(text, wall=2).walls.tolist() == [[0, 0, 1]]
     assert gridpath.parse(text, solid=2).solid.tolist() == [[0, 0, 1]]
     assert gridpath.parse(text, values="hardness").hardness.tolist() == [[0, 1, 2]]

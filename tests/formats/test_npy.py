@@ -85,8 +85,10 @@ def test_a_header_from_python_2():
     assert gridpath.parse(header("(1L, 2L)") + b"\0\1").walls.tolist() == [[0, 1]]
 
 
-def test_a_second_array_is_noted():
-    assert "after the first array" in gridpath.parse(npy(MAP) + npy(MAP)).notes[0]
+def test_a_second_array_is_refused_and_other_bytes_are_noted():
+    with pytest.raises(gridpath.GridError, match="several arrays"):
+        gridpath.parse(npy(MAP) + npy(MAP))
+    assert "2 bytes after the array" in gridpath.parse(npy(MAP) + b"\r\n").notes[0]
 
 
 @pytest.mark.parametrize(

@@ -11,7 +11,7 @@ from gridpath.errors import GridError
 from gridpath.formats.gaps import Gap, two_gaps
 from gridpath.formats.images import shades
 from gridpath.formats.images.pixels import Pixels, decode
-from gridpath.formats.legend import Mask
+from gridpath.formats.legend import Legend, Mask
 from gridpath.formats.options import Options
 from gridpath.formats.sheet import Sheet
 from gridpath.formats.source import Source
@@ -22,20 +22,30 @@ _LUMA = 299, 587, 114  # thousandths of red, green and blue, as in ITU-R BT.601
 def read(source: Source, options: Options) -> Sheet:
     options.refuse("an image", "frame")
     notes: list[str] = []
-    pixels = decode(_content(source), notes, upright=True)
+    pixels = decode(_content(source), options, notes, upright=True)
     grey, white = _grey(pixels), pixels.white
     sheet = shades.sheet_of(pixels, grey, lambda: (np.float64(white) - grey) / white, options)
     sheet.notes += notes
     walls = grey < white / 2
     sheet.walls = shades.per_symbol(sheet, walls)
-    if not options.takes_any_number and walls.all() == walls.any() and grey.min() < grey.max():
-        sheet.notes.append(
-            f"every pixel is {'dark' if walls.any() else 'light'}, from {grey.min():g} to "
-            f"{grey.max():g} of {white:g}; --threshold or --wall can tell them apart"
-        )
+    if not options.takes_any_number and options.cell != "auto" and walls.all() == walls.any():
+        _refuse_faint(sheet, grey, white, options)
     sheet.inks = partial(_inks, pixels, grey, options.invert)
-    sheet.find_ends = partial(_ends, notes=sheet.notes)
+    sheet.find_ends = partial(_ends, options=options)
     return sheet
+
+
+def _refuse_faint(sheet: Sheet, grey: NDArray[Any], white: float, options: Options) -> None:
+    """Refuse a drawing whose shades are all light or all dark, since its walls would be lost."""
+    legend = Legend(sheet)
+    levels = grey[~legend.spread(legend.among(options.symbols))]
+    # Beside a marker or a solid that an option names, a slight spread is the noise of a JPEG.
+    if levels.size and np.ptp(levels) > (white / 4 if sheet.symbols else 0):
+        raise GridError(
+            f"every pixel is {'dark' if levels.min() < white / 2 else 'light'}, from "
+            f"{levels.min():g} to {levels.max():g} of {white:g}; "
+            "name the walls with --threshold or --wall"
+        )
 
 
 def _content(source: Source) -> bytes:
@@ -77,12 +87,13 @@ def _inks(pixels: Pixels, grey: NDArray[Any], invert: bool) -> tuple[Mask, Mask]
     return dark & faint, faint
 
 
-def _ends(blocked: Mask, notes: list[str]) -> list[Gap]:
-    if gaps := two_gaps(blocked):
+def _ends(blocked: Mask, options: Options) -> list[Gap]:
+    if (gaps := two_gaps(blocked)) or options.cell or not blocked.any():
         return gaps
-    if any("--cell auto" in note for note in notes):  # which leaves the margin out
-        return []
     rows, columns = (np.flatnonzero(blocked.any(axis)) for axis in (1, 0))
-    if rows.size and two_gaps(blocked[rows[0] : rows[-1] + 1, columns[0] : columns[-1] + 1]):
-        notes.append("the maze has an open margin, which a path may take; crop it away")
+    if two_gaps(blocked[rows[0] : rows[-1] + 1, columns[0] : columns[-1] + 1]):
+        raise GridError(
+            "the maze has an open margin, by which a path could go round it; "
+            "--cell auto leaves that out, and --cell 1 keeps it"
+        )
     return []

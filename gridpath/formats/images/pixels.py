@@ -4,7 +4,6 @@ import io
 import re
 import struct
 import zlib
-from collections.abc import Iterator
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -12,13 +11,15 @@ from numpy.typing import NDArray
 from PIL import Image, ImageFile, ImageOps
 
 from gridpath.errors import GridError, quote
+from gridpath.formats.choice import choose
+from gridpath.formats.options import Options
 from gridpath.formats.quiet import quiet
-from gridpath.model.arrays import check_size, size_text
+from gridpath.model.arrays import MAX_CELLS, check_size, size_text
+from gridpath.model.info import Choice
 
 # EPS runs Ghostscript, and IPTC may wrap an EPS. The rest need a decoder from outside Pillow.
 _NEVER = {"EPS", "IPTC", "WMF", "BUFR", "GRIB", "HDF5", "MPEG"}
-# Formats whose first bytes are no accident, so that a failure means damage.
-_SIGNED = {"AVIF", "BMP", "GIF", "JPEG", "JPEG2000", "PNG", "PPM", "QOI", "TIFF", "WEBP"}
+_WITH_FRAMES = {"GIF", "PNG", "TIFF", "WEBP"}
 _ALWAYS_PLAUSIBLE = 1 << 24  # pixels
 _MOST_PIXELS_A_BYTE = 1 << 14  # twice what a blank 1-bit PNG reaches
 _LEAST_BYTES_A_PIXEL = 5  # of memory, on the way to a Grid
@@ -31,49 +32,51 @@ class Pixels(NamedTuple):
     """Rows, columns, and one grey or three colour channels, each from 0 to `white`."""
     white: float = 255
     alpha: NDArray[np.uint8] | None = None
+    choice: Choice = Choice(())  # which of the file's frames this is
 
 
-def decode(data: bytes, notes: list[str], upright: bool = False) -> Pixels:
-    """Return the first frame: as it is stored, or else turned as a viewer shows it."""
-    fault = "this is a binary file of no kind that holds a map"
-    with quiet():
-        for name in _candidates(data[:16]):
-            try:
-                with Image.OPEN[name][0](io.BytesIO(data), "") as image:
-                    return _first_frame(image, data, notes, upright)
-            except GridError:
-                if Image.OPEN[name][1]:  # with no signature at all, its size may be any noise
-                    raise
-            except Image.DecompressionBombError:
-                raise GridError(f"the image is past Pillow's size limit for {name}") from None
-            except MemoryError:
-                raise GridError("there is not enough memory for this image") from None
-            except Exception as error:  # Pillow's decoders raise nearly every kind
-                if name in _SIGNED:
-                    fault = f"this {name} image cannot be read: {quote(str(error), 100)}"
+def decode(data: bytes, options: Options, notes: list[str], upright: bool = False) -> Pixels:
+    """Return the image as it is stored or, if `upright`, turned as a viewer shows it."""
+    try:
+        with quiet(), _opened(data) as image:
+            choice = Choice(())
+            if image.format in _WITH_FRAMES and (count := getattr(image, "n_frames", 1)) > 1:
+                choice = choose([""] * count, options.layer, "frame")
+                image.seek(choice.at)
+            return _pixels(image, data, options, notes, upright)._replace(choice=choice)
+    except GridError:
+        raise
+    except Image.UnidentifiedImageError:
+        fault = "this is a damaged image, or a binary file of no kind that holds a map"
+    except Image.DecompressionBombError:
+        fault = "the image is past the limit on its number of pixels"
+    except MemoryError:
+        fault = "there is not enough memory for this image"
+    except Exception as error:  # Pillow's decoders raise nearly every kind.
+        fault = f"the image cannot be read: {quote(str(error), 100)}"
     raise GridError(fault)
 
 
-def _candidates(prefix: bytes) -> Iterator[str]:
-    """The formats that `Image.open` would try, which is not used because it has its own limit."""
-    tried = set(_NEVER)
-    for load_plugins in (Image.preinit, Image.init):
-        load_plugins()
-        for name in [name for name in Image.ID if name not in tried]:
-            tried.add(name)
-            accepts = Image.OPEN[name][1]
-            verdict = not accepts or accepts(prefix.ljust(16, b"\0"))
-            if verdict and not isinstance(verdict, str):  # a string says that a codec is missing
-                yield name
+def _opened(data: bytes) -> ImageFile.ImageFile:
+    """Read the header. Pillow's own size limit is lower than ours, so it is raised meanwhile."""
+    limit = Image.MAX_IMAGE_PIXELS
+    Image.MAX_IMAGE_PIXELS = MAX_CELLS // 2  # Pillow refuses twice this many.
+    try:
+        image = Image.open(io.BytesIO(data))
+    finally:
+        Image.MAX_IMAGE_PIXELS = limit
+    if image.format in _NEVER:
+        raise Image.UnidentifiedImageError
+    return image
 
 
-def _first_frame(
-    image: ImageFile.ImageFile, data: bytes, notes: list[str], upright: bool
+def _pixels(
+    image: ImageFile.ImageFile, data: bytes, options: Options, notes: list[str], upright: bool
 ) -> Pixels:
     _check_promise((image.height, image.width), len(data))
     if image.format == "PPM" and data[:2] in (b"P2", b"P3", b"P5", b"P6"):
         return _netpbm(image, data)
-    if image.format == "PNG":
+    if image.format == "PNG" and not image.tell():
         _check_png_rows(image, data)
         _scale_png_key(image, depth=data[24])
     image.load()
@@ -84,10 +87,7 @@ def _first_frame(
     except Exception:  # in reading the tags, or in writing them back once the image is turned
         notes.append("skipped the image's EXIF data, which is damaged")
     is_deep = image.mode == "F" or image.mode.startswith("I")
-    pixels = _deep_grey(image, notes) if is_deep else _eight_bit(image)
-    if getattr(image, "is_animated", False):
-        notes.append("the image has several frames; read the first")
-    return pixels
+    return _deep_grey(image, options) if is_deep else _eight_bit(image)
 
 
 def _check_promise(shape: tuple[int, int], file_size: int) -> None:
@@ -107,7 +107,7 @@ def _eight_bit(image: Image.Image) -> Pixels:
     return Pixels(np.atleast_3d(plain))
 
 
-def _deep_grey(image: Image.Image, notes: list[str]) -> Pixels:
+def _deep_grey(image: Image.Image, options: Options) -> Pixels:
     """Pillow would clip these at 255 in converting them."""
     grey, tags = np.asarray(image), getattr(image, "tag_v2", {})
     white: float
@@ -116,8 +116,12 @@ def _deep_grey(image: Image.Image, notes: list[str]) -> Pixels:
     else:
         if not (np.isfinite(grey).all() and grey.min() >= 0):
             raise GridError("the image holds negative or non-finite levels; save it as .npy")
-        white = next(level for level in (1, 255, 65535, grey.max().item()) if level >= grey.max())
-        notes.append(f"the image does not say which level is white; took {white:g}")
+        white = max(1, grey.max().item())
+        if white not in (1, 255, 65535) and not (options.wall or options.values):
+            raise GridError(
+                f"the image has levels up to {white:g}, and does not say which is white; "
+                "read them as numbers with --values or --wall"
+            )
     key = image.info.get("transparency")
     alpha = None if key is None else (grey != key) * np.uint8(255)
     if tags.get(_PHOTOMETRIC) == 0:  # white is zero

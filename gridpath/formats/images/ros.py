@@ -23,7 +23,7 @@ _REQUIRED = "image", "occupied_thresh", "free_thresh"
 _KEYS = (*_REQUIRED, "negate", "mode")
 _PLACING = "resolution", "origin"  # a map opens whatever these hold
 _MODES = "trinary", "scale", "raw"
-_UNKNOWN_GREY = 205
+_UNKNOWN_GREY = 205  # Map savers write this, even beside thresholds that would make it free.
 _LONGEST = 1 << 20  # characters
 _YAML_LINE = re.compile(
     rf"""\s*([#{{}}\]]|- |["']?({"|".join(_KEYS)})\b(?! \w+ \w)|["']?\w+["']?\s*:\s+\S)"""
@@ -42,9 +42,14 @@ def read(source: Source, options: Options) -> Sheet:
     mode = (settings.get("mode") or "trinary").lower()
     if mode not in _MODES:
         raise GridError(f"mode is {quote(settings['mode'])}; it may be {', '.join(_MODES)}")
+    if mode == "trinary" and options.values:
+        raise GridError(
+            "--values does not apply to a trinary ROS map, "
+            "whose greys mean only free, occupied and unknown"
+        )
     image = companions.find(source, settings["image"], notes)
     with within(f"its image {quote(settings['image'], 200)}"):
-        pixels = decode(image.data, notes)
+        pixels = decode(image.data, options, notes)
     mean = pixels.channels.mean(axis=2, dtype=np.float64)
     occupancy, unseen = _occupancy(mean, pixels, mode, settings, notes)
     occupied = (occupancy >= high) & ~unseen
@@ -72,12 +77,6 @@ def read(source: Source, options: Options) -> Sheet:
     if graded:
         kind = "walls" if are_walls else options.unknown
         sheet.notes.append(f"read {graded} graded cells as {kind}; --unknown changes that")
-    greys = np.count_nonzero((mean == _UNKNOWN_GREY) & ~occupied & ~unknown)
-    if greys and pixels.white == 255 and _UNKNOWN_GREY not in map(number_of, options.solid):
-        sheet.notes.append(
-            f"read {greys} cells of grey 205 as free, though map savers write it for unknown; "
-            "--solid 205 keeps paths out of them"
-        )
     return sheet
 
 
@@ -102,7 +101,10 @@ def _occupancy(
     if "negate" not in settings:
         notes.append("negate is not given; took 0")
     occupancy = (mean if is_negated else pixels.white - mean) / pixels.white
-    return occupancy, np.zeros(mean.shape, bool) if pixels.alpha is None else pixels.alpha < 255
+    unseen = np.zeros(mean.shape, bool) if pixels.alpha is None else pixels.alpha < 255
+    if mode == "trinary" and not is_negated:
+        unseen |= (pixels.channels == _UNKNOWN_GREY * pixels.white / 255).all(axis=2)
+    return occupancy, unseen
 
 
 def _placement(settings: dict[str, str], notes: list[str]) -> Placement | None:
@@ -113,7 +115,7 @@ def _placement(settings: dict[str, str], notes: list[str]) -> Placement | None:
     try:
         x, y, *yaw = map(float, settings.get("origin", "0,0").split(","))
         (angle,) = yaw or [0.0]
-        return Placement(float(settings["resolution"]), x, y, angle)
+        return Placement(float(settings["resolution"]), x, y, angle, unit="m")
     except ValueError:
         return Placement(math.nan)
 
@@ -153,26 +155,30 @@ def _without_prose(text: str, notes: list[str]) -> str:
     return "\n" * first + "\n".join(lines[first:end])
 
 
+class _Loader(yaml.BaseLoader):
+    """Builds only strings, lists and dictionaries, whatever tags the text has."""
+
+    def construct_mapping(self, node: yaml.MappingNode, deep: bool = False) -> dict[Any, Any]:
+        mapping = super().construct_mapping(node, deep)
+        for key, value in self.construct_pairs(node, deep):  # type: ignore[no-untyped-call]
+            if key in _KEYS and mapping[key] != value:
+                raise GridError(f"{key} is given twice, with different values")
+            if key in _PLACING and mapping[key] != value:
+                mapping[key] = ""  # The map still opens, with no resolution.
+        return mapping
+
+
 def _top_level(text: str) -> dict[str, str]:
-    """The values of the keys that matter. Nodes are only composed, so no object is ever built."""
-    roots = list(yaml.compose_all(text, yaml.BaseLoader))
+    """The values of the keys that matter. The items of `origin` are joined by commas."""
     if any(isinstance(token, yaml.AliasToken) for token in yaml.scan(text)):
         raise GridError("it uses a YAML alias, which may expand without limit; write it out")
-    pairs = [pair for root in roots if isinstance(root, yaml.MappingNode) for pair in root.value]
-    settings: dict[str, str] = {}
-    for key, value in ((key.value, node.value) for key, node in pairs if key.value in _KEYS):
-        if not isinstance(value, str):
+    roots = [root for root in yaml.load_all(text, _Loader) if isinstance(root, dict)]
+    if len(roots) > 1:
+        raise GridError("the YAML holds several documents; keep just the map's")
+    root = roots[0] if roots else {}
+    for key in _KEYS:
+        if not isinstance(root.get(key, ""), str):
             raise GridError(f"{key} must be a single value")
-        if settings.setdefault(key, value) != value:
-            raise GridError(f"{key} is given twice, with different values")
-    for key in _PLACING:
-        if values := {_flattened(node) for name, node in pairs if name.value == key}:
-            settings[key] = values.pop() if len(values) == 1 else ""
-    return settings
-
-
-def _flattened(node: yaml.Node) -> str:
-    """A value, or a list of values with commas between them. Anything else is empty."""
-    items = node.value if isinstance(node, yaml.SequenceNode) else [node]
-    is_flat = all(isinstance(item, yaml.ScalarNode) for item in items)
-    return ",".join(item.value for item in items) if is_flat else ""
+    if isinstance(root.get("origin"), list):
+        root["origin"] = ",".join(map(str, root["origin"]))
+    return {key: str(root[key]) for key in _KEYS + _PLACING if key in root}

@@ -22,6 +22,8 @@ def shrink(sheet: Sheet, options: Options, format_name: str) -> None:
     shape, unit = sheet.cells.shape, _unit(format_name)
     if len(shape) != 2:
         raise GridError("--cell does not apply to a 3-D map")
+    if options.cell == 1:
+        return
     blocked, solid, ends = kinds_of(sheet, options)
     if isinstance(options.cell, int):
         if options.cell > min(shape):
@@ -32,6 +34,8 @@ def shrink(sheet: Sheet, options: Options, format_name: str) -> None:
         if sheet.inks and not options.takes_any_number:
             ink = sheet.inks()[0] & ~ends | solid
         found = squares(ink, options.cell)
+        if format_name == "image" and (found.mixed.any() or not found.blocked.any()):
+            _refuse_thin_walls(_search(sheet, options, format_name, blocked, solid, ends), options)
     elif options.values:
         raise GridError("--cell auto goes by walls alone; with --values, give --cell N")
     elif not (lattice := _search(sheet, options, format_name, blocked, solid, ends)):
@@ -47,9 +51,13 @@ def shrink(sheet: Sheet, options: Options, format_name: str) -> None:
     unlike = blocked.flat[picked] != found.blocked
     for is_blocked, plain in ((True, blocked & ~solid), (False, ~blocked & ~ends)):
         picked[unlike & (found.blocked == is_blocked)] = plain.argmax()
+    if format_name == "ros":  # A robot must not be sent through a wall thinner than a cell.
+        for pixels in blocked, solid:
+            _prefer(pixels, found, picked)
+        found = found._replace(blocked=blocked.flat[picked])
     _keep_ends(sheet, found, ends, picked)
     marked = (found.mixed | (unlike & ~found.blocked)) & ~ends.flat[picked]
-    if count := np.count_nonzero(marked):
+    if format_name != "ros" and (count := np.count_nonzero(marked)):
         first = ",".join(map(str, np.argwhere(marked)[0]))
         how = "its centre" if options.cell != "auto" else "most of it"
         colours = ", where a colour unlike the walls' is open" * bool(sheet.inks)
@@ -74,21 +82,51 @@ def shrink(sheet: Sheet, options: Options, format_name: str) -> None:
     sheet.cells, sheet.lines = sheet.cells.flat[picked], None
 
 
-def advise(sheet: Sheet, options: Options, format_name: str) -> None:
-    """Note a picture or a drawn text that is plainly a drawing of larger cells."""
-    if options.values or min(sheet.cells.shape) < 5 or _is_fine(sheet.cells):
-        return
-    found = _search(sheet, options, format_name, *kinds_of(sheet, options))
-    if not found or found.cell.max() < 1.5 or min(found.blocked.shape) < 5:
-        return
-    # A floor plan may keep to a lattice too, but most of its rows and columns repeat.
-    is_busy = _is_busy(found.blocked, 0.6) and found.blocked.size >= 36 and not found.mixed.any()
-    if is_busy or (found.walls and found.is_walled):
-        unit = _unit(format_name)
-        sheet.notes.append(
-            f"each {unit} is read as a cell, but this looks like {_sizes(found, unit)}; "
-            f"--cell auto reads it as {size_text(found.blocked.shape)} cells"
+def _refuse_thin_walls(maze: Lattice | None, options: Options) -> None:
+    """Refuse squares that are wider than a maze's walls, since their centres would miss them."""
+    if maze and maze.walls and maze.is_walled and max(maze.walls) + 0.5 < int(options.cell or 0):
+        raise GridError(
+            f"this looks like {_sizes(maze, 'pixel')}, so larger squares would lose walls; "
+            "give --cell auto"
         )
+
+
+def advise(sheet: Sheet, options: Options, format_name: str) -> None:
+    """Refuse a picture that is plainly a drawing of larger cells, and note such a text."""
+    if min(sheet.cells.shape) < 5 or _is_fine(sheet.cells):
+        return
+    found = None
+    if not options.values:
+        found = _search(sheet, options, format_name, *kinds_of(sheet, options))
+    if found and _is_plainly_drawn(found):
+        looks = _sizes(found, _unit(format_name))
+        remedy = f"--cell auto reads it as {size_text(found.blocked.shape)} cells"
+    elif format_name == "image" and (side := _enlargement(sheet.cells)) > 1:
+        looks = f"cells of {side} pixels"
+        remedy = f"--cell {side} reads it as {size_text(sheet.cells[::side, ::side].shape)} cells"
+    else:
+        return
+    if format_name == "image":
+        raise GridError(f"this looks like {looks}; {remedy}, and --cell 1 reads each pixel as one")
+    sheet.notes.append(f"each character is read as a cell, but this looks like {looks}; {remedy}")
+
+
+def _is_plainly_drawn(found: Lattice) -> bool:
+    if found.cell.max() < 1.5 or min(found.blocked.shape) < 5:
+        return False
+    if found.walls and found.is_walled:
+        return bool(found.blocked[1:-1, 1:-1].any())  # An empty room is no maze.
+    # A floor plan may keep to a lattice too, but most of its rows and columns repeat.
+    is_clean = found.mixed.sum() <= found.mixed.size / 50
+    return _is_busy(found.blocked, 0.6) and found.blocked.size >= 36 and is_clean
+
+
+def _enlargement(cells: NDArray[Any]) -> int:
+    """Return the factor by which a picture is an exact enlargement of a varied map, or else 1."""
+    edges = [1 + np.flatnonzero((each[1:] != each[:-1]).any(1)) for each in (cells, cells.T)]
+    side = math.gcd(*cells.shape, *np.concatenate(edges).tolist())
+    is_varied = sum(map(len, edges)) >= 4 and _is_busy(cells[::side, ::side], 0.6)
+    return side if is_varied else 1
 
 
 def _is_fine(cells: NDArray[Any]) -> bool:
@@ -101,7 +139,8 @@ def _is_fine(cells: NDArray[Any]) -> bool:
 
 def _is_busy(cells: NDArray[Any], share: float) -> bool:
     """Whether so many of the rows, and of the columns, differ from the one before."""
-    return all((each[1:] != each[:-1]).any(1).mean() > share for each in (cells, cells.T))
+    changes = ((each[1:] != each[:-1]).any(1) for each in (cells, cells.T))
+    return all(each.sum() > share * len(each) for each in changes)
 
 
 def _search(
@@ -132,6 +171,16 @@ def _with_posts(sheet: Sheet, blocked: Mask) -> Mask:
     posts = np.zeros_like(blocked)
     posts[tuple(slice(at[0], at[-1] + 1, np.gcd.reduce(np.diff(at))) for at in lines)] = True
     return blocked | posts
+
+
+def _prefer(pixels: Mask, found: Lattice, picked: NDArray[Any]) -> None:
+    """Let each cell that holds any of these pixels be read at one of them."""
+    rows, columns = np.nonzero(pixels)
+    down = np.searchsorted(found.rows.starts, rows, "right") - 1
+    across = np.searchsorted(found.columns.starts, columns, "right") - 1
+    is_inside = (down >= 0) & (rows < found.rows.stops[-1])
+    is_inside &= (across >= 0) & (columns < found.columns.stops[-1])
+    picked[down[is_inside], across[is_inside]] = np.flatnonzero(pixels)[is_inside]
 
 
 def _keep_ends(sheet: Sheet, found: Lattice, ends: Mask, picked: NDArray[Any]) -> None:

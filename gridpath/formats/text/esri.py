@@ -1,4 +1,4 @@
-"""An ESRI ASCII raster, `.asc`: keys and their values, then a stream of numbers, north first."""
+"""An ESRI or GRASS ASCII raster: keys and their values, then a stream of numbers, north first."""
 
 import math
 import re
@@ -8,26 +8,31 @@ import numpy as np
 from numpy.typing import NDArray
 
 from gridpath.errors import GridError, quote
+from gridpath.formats import companions
 from gridpath.formats.legend import Mask, number_of
 from gridpath.formats.options import Options
 from gridpath.formats.sheet import Sheet
-from gridpath.formats.source import Source
+from gridpath.formats.source import Source, within
 from gridpath.formats.text.prose import skipped_note
 from gridpath.model.arrays import check_size, size_text
 from gridpath.model.world import Placement
 
-_KEYS = r"ncols|nrows|[xy]llcorner|[xy]llcent(?:er|re)|cellsize|d[xy]|nodata(?:_value)?"
-_FIELD = re.compile(rf"(?i)\s*+({_KEYS})[\s,;]++([^\s;]++)[\s,;]*+")  # a spreadsheet pads it
-_USUAL_NO_DATA = "-9999"
+_ESRI = r"ncols|nrows|[xy]llcorner|[xy]llcent(?:er|re)|cellsize|d[xy]|nodata(?:_value)?"
+_GRASS = r"north|south|east|west|rows|cols|null|type|multiplier"
+# A spreadsheet pads a line with separators.
+_FIELD = re.compile(rf"(?i)\s*+(?:({_ESRI})[\s,;]|({_GRASS})\s*+:)[\s,;]*+([^\s;]++)[\s,;]*+")
+_UNITS = {"met": "m", "foot": "ft", "feet": "ft"}  # by a part of the name in a .prj file
 
 
 def read(source: Source, options: Options) -> Sheet:
     options.refuse("an ESRI raster", "frame")
     lines = source.text.split("\n")
     header, first, end = _header(lines)
-    height, width = shape = _side(header, "nrows"), _side(header, "ncols")
+    is_grass = "rows" in header and "nrows" not in header
+    keys = ("rows", "cols") if is_grass else ("nrows", "ncols")
+    height, width = shape = _side(header, keys[0]), _side(header, keys[1])
     check_size(shape)
-    no_data = header.get("nodata", _USUAL_NO_DATA)
+    no_data = header.get("null", "*") if is_grass else header.get("nodata", "-9999")
     numbers, counts, below = _numbers(lines, end, no_data, has_commas="," in lines[first])
     if numbers.size != height * width:
         odd = [line for line, count in counts.items() if count != width]
@@ -39,14 +44,46 @@ def read(source: Source, options: Options) -> Sheet:
     sheet.notes += skipped_note("above", lines[:first]) + skipped_note("below", below)
     if (lengths := set(counts.values())) == {width}:
         sheet.lines = list(counts)
-    elif lengths == {height}:
-        sheet.notes.append(f"each line has {height} values, but took rows of {width} as ncols says")
-    sheet.solid = _is_missing(sheet.cells, number_of(no_data))
-    if "nodata" not in header and sheet.solid.any():
-        sheet.notes.append(f"NODATA_value is not given; took {_USUAL_NO_DATA} and nan as solid")
-    sheet.placement = _placement(header, sheet.notes)
-    sheet.why_unplaced = "that takes a cellsize, or an equal dx and dy"
+    elif lengths == {height} and min(shape) > 1 and not options.format:
+        raise GridError(
+            f"each line has {height} values, so {keys[0]} and {keys[1]} may be swapped; "
+            f"--format asc reads rows of {width}, as the header says"
+        )
+    sheet.solid = _is_missing(sheet.cells, no_data)
+    if "nodata" not in header and not is_grass and sheet.solid.any():
+        sheet.notes.append(f"NODATA_value is not given; took {no_data} and nan as solid")
+    if is_grass:
+        sheet.cells = _multiplied(sheet.cells, header.get("multiplier", "1"))
+        header |= _grass_corner(header, height, width)
+
+    unit = _unit(source)
+    if unit == "degrees" and options.world:
+        raise GridError("--world needs lengths, but its .prj file says degrees; reproject the map")
+    sheet.placement = _placement(header, unit, sheet.notes)
+    sheet.why_unplaced = "that takes square cells, with a size that is a length and not degrees"
     return sheet
+
+
+def named_files(source: Source) -> list[str]:
+    """The path of the file that gives the raster's projection, if there is one."""
+    return companions.beside(source, ".prj")
+
+
+def _unit(source: Source) -> str:
+    """The unit that the .prj file names, in well-known text or in ArcInfo's older form."""
+    for path in named_files(source)[:1]:
+        assert source.fetch is not None
+        with within("its .prj file"):
+            content = source.fetch(path)
+            text = Source(content).text.lower() if content.strip() else ""
+        text = re.split(r"vert_?c", text)[0]  # Heights have a unit of their own.
+        is_projected = re.search(r"proj(cs|crs)", text)
+        if not is_projected and re.search(r"geog(cs|crs|raphic)|geodcrs|longlat", text):
+            return "degrees"
+        names = re.findall(r'unit\s*[\[(]\s*"([^"]*)"|\bunits\s+(\w+)', text)
+        name = "".join(names[-1]) if names else ""
+        return next((_UNITS[part] for part in _UNITS if re.search(rf"\b{part}", name)), "")
+    return ""
 
 
 def _header(lines: list[str]) -> tuple[dict[str, str], int, int]:
@@ -55,11 +92,12 @@ def _header(lines: list[str]) -> tuple[dict[str, str], int, int]:
     first = 0
     for index, line in enumerate(lines):
         if field := _FIELD.fullmatch(line):
-            key = field[1].lower().removesuffix("_value").replace("centre", "center")
+            name = field[1] or field[2]
+            key = name.lower().removesuffix("_value").replace("centre", "center")
             if key in header:
-                raise GridError(f"line {index + 1}: the header gives {field[1]} twice")
+                raise GridError(f"line {index + 1}: the header gives {name} twice")
             first = first if header else index
-            header[key] = field[2].rstrip(",").replace(",", ".")
+            header[key] = field[3].rstrip(",").replace(",", ".")
         elif header and line.strip(" \t,;"):
             return header, first, index
     return header, first, len(lines)
@@ -108,14 +146,40 @@ def _could_be_row(line: str) -> bool:
     return sum(map(str.isdigit, line)) > sum(map(str.isalpha, line))
 
 
-def _is_missing(cells: NDArray[np.float64], no_data: float) -> Mask:
-    """Writers print a float32's no-data value to more digits in one place than in the other."""
-    tolerance = 1e-5 if abs(no_data) > 1e30 else 0 if no_data.is_integer() else 1e-7
-    with np.errstate(over="ignore", invalid="ignore"):
-        return np.isnan(cells) | np.isclose(cells, no_data, tolerance, 0)
+@np.errstate(over="ignore", invalid="ignore")
+def _is_missing(cells: NDArray[np.float64], no_data: str) -> Mask:
+    """Writers keep cells as float32, and print them to other digits than the header's value."""
+    value = number_of(no_data)
+    printed = [float(f"{np.float32(value):.{digits}g}") for digits in range(6, 10)]
+    missing: Mask = np.isnan(cells) | np.isin(cells, [value, *printed])
+    if "e" in no_data.lower() or abs(value) > 1e30:  # The header's value is rounded too.
+        return missing | np.isclose(cells, value, rtol=1e-5, atol=0)
+    return missing | (cells.astype(np.float32) == np.float32(value))
 
 
-def _placement(header: dict[str, str], notes: list[str]) -> Placement | None:
+@np.errstate(over="ignore")
+def _multiplied(cells: NDArray[np.float64], multiplier: str) -> NDArray[np.float64]:
+    if not 0 < abs(factor := number_of(multiplier)) < math.inf:
+        raise GridError(f"multiplier is {quote(multiplier)}; it must be a number other than 0")
+    return cells * factor
+
+
+def _grass_corner(header: dict[str, str], height: int, width: int) -> dict[str, str]:
+    """Restate GRASS's four sides as ESRI's corner and cell size. Sides such as 45:30N give none."""
+    north, south, east, west = (
+        number_of(header.get(side, "")) for side in ("north", "south", "east", "west")
+    )
+    place = {
+        "xllcorner": west,
+        "yllcorner": south,
+        "dx": (east - west) / width,
+        "dy": (north - south) / height,
+    }
+    is_known = all(map(math.isfinite, place.values()))
+    return {key: str(value) for key, value in place.items()} if is_known else {}
+
+
+def _placement(header: dict[str, str], unit: str, notes: list[str]) -> Placement | None:
     sides = [number_of(header[key]) for key in ("cellsize", "dx", "dy") if key in header]
     if not sides:
         return None
@@ -130,4 +194,4 @@ def _placement(header: dict[str, str], notes: list[str]) -> Placement | None:
             if f"{axis}llcorner" not in header:
                 notes.append(f"{axis}llcorner is not given; took 0")
             origin.append(number_of(header.get(f"{axis}llcorner", "0")))
-    return Placement(sides[0], origin[0], origin[1])
+    return Placement(sides[0], origin[0], origin[1], unit=unit)

@@ -1,1 +1,1 @@
-"""Maps from the Tiled editor: `walls` makes the sheet, from `syntax`, `layers`, `collisions`."""
+"""Read maps from the Tiled editor. Start at `walls`, which makes the sheet."""

@@ -1,142 +1,210 @@
-"""Which tiles collide: by their own property, else by their class's, else by their shapes."""
+"""The cells covered by the tiles, tile layers and objects that have a property, such as `collides`.
 
-import glob
-import os
-from collections import defaultdict
-from collections.abc import Iterator
-from pathlib import Path
-from typing import Any, NamedTuple
+A thing's own property decides, and else that of its class. A tile that has neither collides if it
+has a collision shape.
+"""
+
+import math
+from functools import cached_property
+
+import numpy as np
 
 from gridpath.errors import GridError, quote
-from gridpath.formats import companions
+from gridpath.formats.legend import Mask
+from gridpath.formats.options import listed
 from gridpath.formats.source import Source, within
-from gridpath.formats.tiled.layers import MAX_ID, Layer, tile_ids
-from gridpath.formats.tiled.syntax import Node, children, parse, whole
+from gridpath.formats.tiled import tilesets
+from gridpath.formats.tiled.layers import MAX_ID, Box, Layer, cell_size, flipped_ids, stamp
+from gridpath.formats.tiled.shapes import Shape, draw, outline, placed, rectangle, scaled, size_of
+from gridpath.formats.tiled.syntax import Node, children, real, whole
+from gridpath.formats.tiled.tilesets import Tile, class_of, properties, truth
+
+COLLIDES = "collides"
+_ACROSS, _DOWN, _DIAGONAL = 1 << 31, 1 << 30, 1 << 29  # the bits of an id that flip its tile
 
 
-class Tile(NamedTuple):
-    collides: bool | None  # None where it has no such property
-    class_name: str
-    has_shapes: bool
+class Collisions:
+    def __init__(
+        self, source: Source, root: Node, layers: list[Layer], area: Box, notes: list[str]
+    ) -> None:
+        self._source, self._root, self._area, self._notes = source, root, area, notes
+        self._tile_layers = [layer for layer in layers if layer.has_tiles]
+        templates: dict[str, Node] = {}
+        self._objects = [
+            (layer, tilesets.with_template(source, root, node, templates))
+            for layer in layers
+            for node in children(layer.node, "objects")
+        ]
+        used = {whole(node, "gid", 0) & MAX_ID for _, node in self._objects}
+        for layer in self._tile_layers:
+            used.update(np.unique(flipped_ids(layer, area) & MAX_ID).tolist())
+        self._tiles = tilesets.tiles(source, root, used - {0})
 
+    @cached_property
+    def _classes(self) -> dict[str, list[Node]] | None:
+        return tilesets.classes(self._source, self._notes)
 
-class Collisions(NamedTuple):
-    """Each holds global ids."""
+    def _says(self, node: Node, name: str) -> bool | None:
+        """What a tile, an object or a layer says of a property, by itself or through its class."""
+        if (own := truth(properties(node), name)) is not None or not class_of(node):
+            return own
+        verdicts = {truth(members, name) for members in self._members(node)}
+        if len(verdicts) > 1:
+            raise GridError(f"the projects above the map differ on {quote(class_of(node))}")
+        return verdicts.pop() if verdicts else None
 
-    colliding: list[int]
-    by_shape: list[int]
-    in_doubt: dict[int, str]  # with the class, which no project file defines
+    def _members(self, node: Node) -> list[Node]:
+        return (self._classes or {}).get(class_of(node), []) if class_of(node) else []
 
+    def _layer_says(self, layer: Layer, name: str) -> bool:
+        lineage = (node | {"type": ""} for node in (layer.node, *reversed(layer.groups)))
+        verdicts = (self._says(node, name) for node in lineage)
+        return next((verdict for verdict in verdicts if verdict is not None), False)
 
-def find(source: Source, root: Node, layers: list[Layer], notes: list[str]) -> Collisions:
-    tiles = dict(_all_tiles(source, root, layers, notes))
-    inherits = any(tile.class_name and tile.collides is None for tile in tiles.values())
-    classes = _classes(source, notes) if inherits else {}
-    found = Collisions([], [], {})
-    for gid, tile in tiles.items():
-        verdict = classes.get(tile.class_name) if tile.collides is None else tile.collides
-        if verdict is None and tile.has_shapes:
-            found.by_shape.append(gid)
-        elif verdict is None and tile.class_name and tile.class_name not in classes:
-            found.in_doubt[gid] = tile.class_name
-        elif verdict:
-            found.colliding.append(gid)
-    found.colliding.extend(found.by_shape)
-    return found
+    def _tile_says(self, tile: Tile, name: str) -> bool:
+        verdict = self._says(tile.node, name)
+        return name.lower() == COLLIDES and bool(tile.shapes) if verdict is None else verdict
 
+    def true_properties(self) -> list[str]:
+        """The names of the properties that are true of anything on the map."""
+        nodes = [tile.node for tile in self._tiles.values()]
+        nodes += [node for _, node in self._objects]
+        for layer in self._tile_layers + [layer for layer, _ in self._objects]:
+            nodes += [node | {"type": ""} for node in (layer.node, *layer.groups)]
+        tables = (table for node in nodes for table in (properties(node), *self._members(node)))
+        pairs = (pair for table in tables for pair in table.items())
+        return sorted({name for name, value in pairs if str(value).lower() == "true"})
 
-def collides(properties: Any) -> bool | None:
-    """What a `collides` property says, if there is one."""
-    if not isinstance(properties, dict):
-        items = children({"properties": properties}, "properties")
-        properties = {str(one.get("name")): one.get("value") for one in items}
-    values = [value for name, value in properties.items() if name.strip().lower() == "collides"]
-    return any(str(value).strip().lower() in ("true", "1") for value in values) if values else None
+    def tilesets_say(self, name: str) -> bool:
+        """Whether the map's tilesets give any tile this property, even one that it never uses."""
+        sets = {id(tile.tileset): tile.tileset for tile in self._tiles.values()}
+        tiles = (
+            Tile(node, one) for one in sets.values() for node in tilesets.tile_nodes(one).values()
+        )
+        return any(self._tile_says(tile, name) for tile in tiles)
 
+    def refuse_unknown_classes(self, walls: Mask) -> None:
+        """Refuse where an open cell's tile may collide through a project file that is missing."""
+        doubtful = {
+            gid: class_of(tile.node)
+            for gid, tile in self._tiles.items()
+            if class_of(tile.node) and self._says(tile.node, COLLIDES) is None
+        }
+        # Classes have had members since Tiled 1.8.
+        is_old = str(self._root.get("version")) in ("1", *(f"1.{minor}" for minor in range(8)))
+        if not doubtful or self._classes is not None or is_old:
+            return
+        exposed = (flipped_ids(layer, self._area)[~walls] & MAX_ID for layer in self._tile_layers)
+        gids = {gid for ids in exposed for gid in np.unique(ids).tolist()}
+        if names := sorted({doubtful[gid] for gid in gids & doubtful.keys()}):
+            raise GridError(
+                f"no {tilesets.PROJECT} file above the map says whether the class {listed(names)} "
+                f"collides; put it there, or give --wall {COLLIDES} to do without it"
+            )
 
-def project_files(source: Source) -> list[str]:
-    """A map does not name its project, which defines the classes: take the nearest above it."""
-    for folder in Path(os.path.abspath(source.name)).parents:
-        found = glob.glob(os.path.join(glob.escape(str(folder)), "*.tiled-project"))
-        if found := sorted(filter(os.path.isfile, found)):
-            return found
-    return []
+    def covered(self, name: str) -> Mask:
+        """The cells that overlap anything of which this property is true."""
+        cells = np.zeros(self._area.shape, bool)
+        for layer in self._tile_layers:
+            with within(f"layer {quote(layer.path)}"):
+                self._draw_tiles(cells, layer, name)
+        for layer, node in self._objects:
+            with within(f"layer {quote(layer.path)}"):
+                for shape in self._object_shapes(layer, node, name):
+                    points = self._in_cells(shape, layer).points
+                    corner = complex(self._area.left, self._area.top)
+                    draw(cells, shape._replace(points=points - corner))
+        return cells
 
+    def _in_cells(self, shape: Shape, layer: Layer) -> Shape:
+        side = cell_size(self._root)
+        per_pixel = complex(1 / side.real, 1 / side.imag)
+        return shape._replace(points=scaled(shape.points + layer.offset, per_pixel))
 
-def _classes(source: Source, notes: list[str]) -> dict[str, bool | None]:
-    """What each class says of `collides`, but for those on which two projects differ."""
-    verdicts: dict[str, set[bool | None]] = defaultdict(set)
-    if source.fetch is None:
-        return {}
-    for path in project_files(source):
-        try:
-            for kind in children(parse(Source(source.fetch(path)).text, []), "propertyTypes"):
-                verdicts[str(kind.get("name"))].add(collides(kind.get("members")))
-        except (GridError, OSError) as error:  # the map does not ask for it, so it still opens
-            notes.append(f"skipped the project {quote(os.path.basename(path), 200)}: {error}")
-    return {name: found.pop() for name, found in verdicts.items() if len(found) == 1}
-
-
-def _all_tiles(
-    source: Source, root: Node, layers: list[Layer], notes: list[str]
-) -> Iterator[tuple[int, Tile]]:
-    known: dict[str, dict[int, Tile]] = {}
-    for tileset, first, last in _ranges(children(root, "tilesets")):
-        if "source" not in tileset:
-            local = _tiles(tileset)
-        elif (name := str(tileset["source"])) in known:
-            local = known[name]
-        else:
-            try:
-                found = companions.find(source, name, notes)
-            except GridError as error:
-                if any(_uses(layer, first, last) for layer in layers):
-                    raise GridError(f"{error}; --wall or --layer can do without it") from None
-                notes.append(f"skipped the tileset {quote(name, 200)}, which is missing and unused")
+    def _draw_tiles(self, cells: Mask, layer: Layer, name: str) -> None:
+        ids, is_all = flipped_ids(layer, self._area), self._layer_says(layer, name)
+        in_place = []
+        for gid in np.unique(ids).tolist():
+            tile = self._tiles.get(gid & MAX_ID)
+            if tile is None or not (is_all or self._tile_says(tile, name)):
                 continue
-            local = known[name] = _tiles_in_file(found, name)
-        yield from ((first + at, tile) for at, tile in local.items() if 0 <= at <= last - first)
+            if self._keeps_to_its_cell(tile) and not layer.offset:
+                in_place.append(gid)
+                continue
+            shapes = [self._in_cells(shape, layer) for shape in self._tile_shapes(tile, gid)]
+            self._stamp_shapes(cells, shapes, ids == gid)
+        cells |= np.isin(ids, in_place)
+
+    def _keeps_to_its_cell(self, tile: Tile) -> bool:
+        """In an isometric map, a tall image only shows a tile's height above its cell."""
+        is_flat = self._root.get("orientation", "orthogonal") == "orthogonal"
+        return not is_flat or not (self._is_large(tile) or _offset(tile))
+
+    def _is_large(self, tile: Tile) -> bool:
+        side = size_of(self._root, "tile")
+        is_fitted = tile.tileset.get("tilerendersize") == "grid"
+        return not is_fitted and (tile.size.real > side.real or tile.size.imag > side.imag)
+
+    def _tile_shapes(self, tile: Tile, gid: int) -> list[Shape]:
+        """In pixels from its cell's top left corner. A tile stands on the bottom left corner."""
+        side = cell_size(self._root)
+        shapes, size = [rectangle(side)], side
+        if self._is_large(tile):
+            shapes, size = _flipped(tile, gid)
+        shift = _offset(tile) + 1j * (side.imag - size.imag)
+        return [shape._replace(points=shape.points + shift) for shape in shapes]
+
+    def _stamp_shapes(self, cells: Mask, shapes: list[Shape], places: Mask) -> None:
+        """Draw shapes once, and copy the cells that they cover to every place."""
+        points = np.concatenate([shape.points for shape in shapes])
+        height, width = cells.shape
+        top = max(math.floor(points.imag.min()) - 1, -height)
+        left = max(math.floor(points.real.min()) - 1, -width)
+        bottom = max(min(math.ceil(points.imag.max()) + 1, height), top)
+        right = max(min(math.ceil(points.real.max()) + 1, width), left)
+        patch = np.zeros((bottom - top, right - left), bool)
+        for shape in shapes:
+            draw(patch, shape._replace(points=shape.points - complex(left, top)))
+        # The result is the same either way round, so loop over whichever has fewer cells.
+        few, many = sorted((patch, places), key=np.count_nonzero)
+        for row, column in np.argwhere(few).tolist():
+            stamp(cells, many, top + row, left + column)
+
+    def _object_shapes(self, layer: Layer, node: Node, name: str) -> list[Shape]:
+        """Where the object lies, in pixels, if the property is true of it."""
+        gid = whole(node, "gid", 0)
+        tile = self._tiles.get(gid & MAX_ID)
+        if (verdict := self._says(node, name)) is None:
+            verdict = self._layer_says(layer, name) or bool(tile and self._tile_says(tile, name))
+        if not verdict or tile is None:
+            return outline(node) if verdict else []
+        size = size_of(node) or tile.size or cell_size(self._root)
+        shapes, own = _flipped(tile, gid)
+        if not (own.real and own.imag):
+            shapes, own = [rectangle(size)], size
+        alignment = str(tile.tileset.get("objectalignment", "unspecified"))
+        alignment = alignment.replace("unspecified", "bottomleft")
+        across = 0 if "left" in alignment else 1 if "right" in alignment else 0.5
+        down = 0 if "top" in alignment else 1 if "bottom" in alignment else 0.5
+        shift = _offset(tile) - complex(own.real * across, own.imag * down)
+        stretch = complex(size.real / own.real, size.imag / own.imag)
+        return [placed(s._replace(points=scaled(s.points + shift, stretch)), node) for s in shapes]
 
 
-def _ranges(tilesets: list[Node]) -> Iterator[tuple[Node, int, int]]:
-    """Each tileset with the first and last id that is its own."""
-    tilesets = sorted(tilesets, key=lambda tileset: whole(tileset, "firstgid", 1))
-    firsts = [whole(tileset, "firstgid", 1) for tileset in tilesets]
-    for tileset, first, following in zip(tilesets, firsts, [*firsts[1:], MAX_ID], strict=False):
-        if not 0 < first <= MAX_ID:
-            raise GridError(f"firstgid is {first}, which is not a tile id")
-        yield tileset, first, following - 1
+def _offset(tile: Tile) -> complex:
+    offset = tile.tileset.get("tileoffset")
+    return complex(real(offset, "x"), real(offset, "y")) if isinstance(offset, dict) else 0
 
 
-def _uses(layer: Layer, first: int, last: int) -> bool:
-    pieces = (tile_ids(layer._replace(pieces=[piece]), piece[0]) for piece in layer.pieces)
-    return any(((ids >= first) & (ids <= last)).any() for ids in pieces)
-
-
-def _tiles_in_file(source: Source, name: str) -> dict[int, Tile]:
-    with within(f"its tileset {quote(name, 200)}"):
-        tileset = parse(source.text, [])
-        if tileset.get("type", "tileset") != "tileset":
-            raise GridError("this is not a tileset")
-        return _tiles(tileset)
-
-
-def _tiles(tileset: Node) -> dict[int, Tile]:
-    """By the tileset's own ids, from 0. Before version 1.2, JSON kept two tables by id."""
-    if isinstance(table := tileset.get("tiles"), dict):
-        nodes = {key: node | {"id": key} for key, node in table.items() if isinstance(node, dict)}
-    else:
-        nodes = {str(node.get("id")): node for node in children(tileset, "tiles")}
-    if isinstance(table := tileset.get("tileproperties"), dict):
-        for key, properties in table.items():
-            nodes[key] = nodes.get(key, {}) | {"id": key, "properties": properties}
-    tiles = ((node, _tile(node)) for node in nodes.values())
-    return {whole(node, "id"): tile for node, tile in tiles if any(tile) or tile.collides is False}
-
-
-def _tile(node: Node) -> Tile:
-    in_json = node.get("objectgroup")
-    groups = [in_json] if isinstance(in_json, dict) else children(node, "layers")
-    shapes = (one for group in groups for one in children(group, "objects") if not one.get("point"))
-    class_name = str(node.get("class") or node.get("type") or "")  # `class` only in Tiled 1.9
-    return Tile(collides(node.get("properties")), class_name, next(shapes, None) is not None)
+def _flipped(tile: Tile, gid: int) -> tuple[list[Shape], complex]:
+    """A tile's shapes, or else its whole image, and the image's size, after the flips of its id."""
+    size = complex(tile.size.imag, tile.size.real) if gid & _DIAGONAL else tile.size
+    shapes = []
+    for shape in tile.shapes or [rectangle(tile.size)]:
+        x, y = shape.points.real, shape.points.imag
+        if gid & _DIAGONAL:
+            x, y = y, x
+        x = size.real - x if gid & _ACROSS else x
+        y = size.imag - y if gid & _DOWN else y
+        shapes.append(shape._replace(points=x + 1j * y))
+    return shapes, size

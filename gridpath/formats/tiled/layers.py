@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 
 from gridpath.errors import GridError, quote
 from gridpath.formats.source import check_unpacked, within
-from gridpath.formats.tiled.syntax import Node, children, whole
+from gridpath.formats.tiled.syntax import Node, children, real, whole
 from gridpath.model.arrays import MAX_CELLS, check_size, size_text
 
 MAX_ID = (1 << 28) - 1  # the four bits above it are flips
@@ -43,8 +43,18 @@ class Layer(NamedTuple):
     path: str  # with the groups that hold it
     node: Node
     pieces: list[tuple[Box, Any]]  # each with its data: the chunks, or else the whole layer
-    is_offset: bool  # like the next, by itself or by a group that holds it
-    is_hidden: bool
+    groups: tuple[Node, ...]  # those that hold it, from the outermost
+
+    @property
+    def offset(self) -> complex:
+        """How far it is moved, as x + y * 1j in pixels, by itself and by its groups."""
+        nodes = *self.groups, self.node
+        return sum(complex(real(node, "offsetx"), real(node, "offsety")) for node in nodes)
+
+    @property
+    def is_hidden(self) -> bool:
+        nodes = *self.groups, self.node
+        return any(node.get("visible") in (False, "0", "false") for node in nodes)
 
     @property
     def has_tiles(self) -> bool:
@@ -78,8 +88,28 @@ def is_infinite(root: Node, layers: list[Layer]) -> bool:
     return has_chunks or root.get("infinite") in (True, "1", "true")
 
 
-def tile_ids(layer: Layer, area: Box) -> Ids:
-    """The layer over the whole map, without flips. An empty cell is 0."""
+def cell_size(root: Node) -> complex:
+    """A cell's width and height in pixels, for placing what does not keep to the cells."""
+    side = complex(real(root, "tilewidth"), real(root, "tileheight"))
+    if root.get("orientation", "orthogonal") != "orthogonal" or min(side.real, side.imag) < 1:
+        raise GridError(
+            "it has an offset or a colliding object, and those can be placed only on an "
+            "orthogonal map with a tilewidth and a tileheight"
+        )
+    return side
+
+
+def stamp(cells: NDArray[Any], patch: NDArray[Any], top: int, left: int) -> None:
+    """Raise cells to a patch with its corner at this row and column, as far as it is on the map."""
+    rows = slice(max(top, 0), min(top + patch.shape[0], cells.shape[0]))
+    columns = slice(max(left, 0), min(left + patch.shape[1], cells.shape[1]))
+    if rows.start < rows.stop and columns.start < columns.stop:
+        part = patch[rows.start - top : rows.stop - top, columns.start - left : columns.stop - left]
+        np.maximum(cells[rows, columns], part, out=cells[rows, columns])
+
+
+def flipped_ids(layer: Layer, area: Box) -> Ids:
+    """The layer over the whole map, with the bits that flip each tile. An empty cell is 0."""
     with within(f"layer {quote(layer.path)}"):
         tables = [(box, _decode(data, layer.node, box)) for box, data in layer.pieces]
     if len(tables) == 1 and tables[0][0] == area:
@@ -109,10 +139,7 @@ def walk(root: Node, groups: tuple[Node, ...] = ()) -> Iterator[Layer]:
             yield from walk(root, line)
             continue
         names = [str(one.get("name", "")) for one in line]
-        offsets = (one.get(key, 0) for one in line for key in ("offsetx", "offsety"))
-        is_offset = any(offset not in (0, "0") for offset in offsets)
-        is_hidden = any(one.get("visible") in (False, "0", "false") for one in line)
-        layer = Layer(names[-1], "/".join(names), node, [], is_offset, is_hidden)
+        layer = Layer(names[-1], "/".join(names), node, [], groups)
         with within(f"layer {quote(layer.path)}"):
             if chunks := children(node, "chunks"):
                 layer.pieces.extend((_box(chunk), chunk.get("data")) for chunk in chunks)
@@ -144,7 +171,7 @@ def _decode(data: Any, layer: Node, box: Box) -> Ids:
         raise GridError(f"the encoding {quote(encoding)} is neither csv nor base64")
     if ids.size != count:
         raise GridError(f"it holds {ids.size} tiles, but {size_text(box.shape)} takes {count}")
-    return ids.reshape(box.shape) & np.uint32(MAX_ID)
+    return ids.reshape(box.shape)
 
 
 def _from_list(items: list[Any]) -> Ids:

@@ -8,12 +8,13 @@ from xml.etree import ElementTree
 from xml.parsers import expat
 
 from gridpath.errors import GridError, quote
+from gridpath.formats.legend import number_of
 from gridpath.formats.text.prose import skipped_note
 
 Node = dict[str, Any]
 
 _DEEPEST = 100
-_OPENING = re.compile(r'<\?xml|<!DOCTYPE|<!--|<map[\s>]|<tileset[\s>]|\{\s*+"')
+_OPENING = re.compile(r'<\?xml|<!DOCTYPE|<!--|<map[\s>]|<tileset[\s>]|<template>|\{\s*+"')
 _LAYERS = "layer", "group", "objectgroup", "imagelayer"
 _LISTS = {
     **dict.fromkeys(_LAYERS, "layers"),
@@ -55,6 +56,13 @@ def whole(node: Node, key: str, default: int | None = None) -> int:
     return int(text.removesuffix(".0"))
 
 
+def real(node: Node, key: str) -> float:
+    """A length in pixels or an angle, which is 0 if the node has none."""
+    if not abs(number := number_of(str(node.get(key) or 0))) < 1e12:
+        raise GridError(f"{key} is {quote(node[key])}, which is not a usable number")
+    return number
+
+
 def _json(text: str, begin: int) -> tuple[Node, int]:
     try:
         return json.JSONDecoder().raw_decode(text, begin)
@@ -68,7 +76,7 @@ def _json(text: str, begin: int) -> tuple[Node, int]:
 
 
 def _xml(text: str, begin: int) -> tuple[Node, int]:
-    closing = max(text.rfind("</map>"), text.rfind("</tileset>"))
+    closing = max(text.rfind(f"</{tag}>") for tag in ("map", "tileset", "template"))
     end = text.index(">", closing) + 1 if closing > begin else len(text)
     # Old versions of Tiled name a DTD, which is harmless since it is never fetched.
     if re.search(r"""<!DOCTYPE(?:[^<>\["']|"[^"]*+"|'[^']*+')*+\[""", text[begin:end]):
@@ -100,8 +108,15 @@ def _node(element: ElementTree.Element, depth: int) -> Node:
             lists["data"].append(int(gid) if gid.isdecimal() and len(gid) < 11 else gid)
         elif child.tag in ("data", "properties"):  # JSON has no such level
             node |= _node(child, depth + 1)
-        elif child.tag == "point":
-            node["point"] = True
+        elif child.tag in ("point", "ellipse"):
+            node[child.tag] = True
+        elif child.tag in ("polygon", "polyline"):
+            pairs = (pair.partition(",") for pair in child.get("points", "").split())
+            node[child.tag] = [{"x": x, "y": y} for x, _, y in pairs]
+        elif child.tag == "tileoffset":
+            node[child.tag] = dict(child.attrib)
+        elif child.tag == "image":
+            node |= {f"image{side}": child.get(side) for side in ("width", "height")}
         elif child.tag in _LISTS:
             lists[_LISTS[child.tag]].append(_node(child, depth + 1))
     return node | lists

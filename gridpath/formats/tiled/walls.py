@@ -1,28 +1,32 @@
-"""The walls of a Tiled map are the tiles that collide, or those that options name."""
+"""The walls of a Tiled map are whatever collides, or else the tiles that options name."""
 
-from collections.abc import Iterable
+import math
 
 import numpy as np
 
 from gridpath.errors import GridError, quote
 from gridpath.formats import companions
 from gridpath.formats.choice import choose
-from gridpath.formats.legend import number_of
+from gridpath.formats.legend import Mask, number_of
 from gridpath.formats.options import Options, listed
 from gridpath.formats.sheet import Sheet
-from gridpath.formats.source import Source
-from gridpath.formats.tiled import collisions
+from gridpath.formats.source import Source, within
+from gridpath.formats.tiled.collisions import COLLIDES, Collisions
 from gridpath.formats.tiled.layers import (
     MAX_ID,
     Box,
+    Ids,
     Layer,
     bounds,
+    cell_size,
+    flipped_ids,
     is_infinite,
-    tile_ids,
+    stamp,
     uncovered,
     walk,
 )
 from gridpath.formats.tiled.syntax import Node, children, parse
+from gridpath.formats.tiled.tilesets import PROJECT
 from gridpath.model.info import Choice
 from gridpath.model.world import Placement
 
@@ -39,21 +43,28 @@ def read(source: Source, options: Options) -> Sheet:
     chosen, choice = _choose(layers, options)
     if is_infinite(root, layers):
         notes.append(f"the map is infinite; cell (0, 0) is its tile x {area.left}, y {area.top}")
-    if objects := [layer for layer in layers if layer.node.get("objects")]:
-        notes.append(f"skipped the objects on {_listed(objects)}")
     if hidden := [layer for layer in chosen if layer.is_hidden]:
         notes.append(f"read the hidden layer {_listed(hidden)} like any other")
-    if moved := [layer for layer in chosen if layer.is_offset]:
-        notes.append(f"ignored the offset in pixels of {_listed(moved)}")
 
-    if options.takes_any_number or options.layer is not None:
-        sheet = _flatten(chosen, area, options, [])
-        sheet.walls = sheet.cells != 0
-    else:
-        sheet = _by_collisions(source, root, chosen, area, options)
-    if is_infinite(root, layers) and (outside := uncovered(layers, area)).any():
-        sheet.solid = outside
+    by_collisions = not options.takes_any_number and options.layer is None
+    names = [symbol for symbol in options.wall + options.solid if math.isnan(number_of(symbol))]
+    ids = _flatten(chosen, root, area, options, names)
+    walls, covers = ids != 0, {}
+    if by_collisions or names:
+        things = Collisions(source, root, layers if options.layer is None else chosen, area, notes)
+        walls = _colliding(things, chosen) if by_collisions else walls
+        covers = {name: _covered(things, name) for name in names}
+    if objects := [layer for layer in layers if layer.node.get("objects")]:
+        but = ", except for any that are walls" if by_collisions or names else ""
+        notes.append(f"skipped the objects on {_listed(objects)}{but}")
+    outside = uncovered(layers, area) if is_infinite(root, layers) else np.zeros(area.shape, bool)
+    if outside.any():
         notes.append(f"{np.count_nonzero(outside)} cells lie outside every chunk, and are solid")
+
+    sheet = Sheet(ids)
+    sheet.walls, sheet.solid = walls, outside
+    if covers:
+        sheet = _with_properties(ids, walls, outside, covers, options)
     sheet.choice, sheet.placement = choice, _placement(root, area)
     sheet.why_unplaced = "that takes an orthogonal map with square tiles"
     sheet.notes += notes
@@ -69,11 +80,15 @@ def _placement(root: Node, area: Box) -> Placement | None:
 
 
 def named_files(source: Source) -> list[str]:
-    """The paths at which `read` may look for tilesets and the project."""
-    tilesets = children(parse(source.text, []), "tilesets") if "source" in source.text else []
-    names = [str(tileset["source"]) for tileset in tilesets if "source" in tileset]
-    paths = [path for name in names for path in companions.paths(source, name)]
-    return list(dict.fromkeys(paths + collisions.project_files(source)))
+    """The paths at which `read` may look for tilesets, templates and the project."""
+    root = parse(source.text, []) if "source" in source.text or "template" in source.text else {}
+    names = [tileset.get("source") for tileset in children(root, "tilesets")]
+    names += [
+        one.get("template") for layer in walk(root) for one in children(layer.node, "objects")
+    ]
+    unique = dict.fromkeys(str(name) for name in names if name)
+    paths = [path for name in unique for path in companions.paths(source, name)]
+    return list(dict.fromkeys(paths + companions.nearest(source, PROJECT)))
 
 
 def _check_kind(root: Node) -> None:
@@ -108,21 +123,28 @@ def _listed(layers: list[Layer]) -> str:
     return listed([layer.path for layer in layers])
 
 
-def _flatten(layers: list[Layer], area: Box, options: Options, colliding: list[int]) -> Sheet:
+def _flatten(layers: list[Layer], root: Node, area: Box, options: Options, names: list[str]) -> Ids:
     """Keep, for each cell, the tile that matters most: an end, a solid, a wall, the highest id."""
-    ranks = [colliding, *map(_ids, (options.wall, options.solid))]
+    groups = options.wall, options.solid
+    ranks = [_ids(tuple(symbol for symbol in group if symbol not in names)) for group in groups]
     ranks.append(_ids(options.start.symbols + options.goal.symbols))
-    cells = None
+    reads_all = not options.wall and (options.takes_any_number or options.layer is not None)
+    cells = np.zeros(area.shape, np.uint32)
     for layer in layers:
-        ids = tile_ids(layer, area)
-        for rank, named in enumerate(ranks, 1):  # in the bits that the flips have left
+        ids = flipped_ids(layer, area) & np.uint32(MAX_ID)
+        for rank, named in enumerate(ranks, 1):  # The rank goes in the bits that held the flips.
             if tiles := [tile for tile in named if tile]:
                 found = np.isin(ids & MAX_ID, tiles)
                 ids[found] = ids[found] & MAX_ID | rank * (MAX_ID + 1)
-        cells = ids if cells is None else np.maximum(cells, ids, out=cells)
-    if cells is None:
-        raise GridError("the map has no tiles")
-    return Sheet(cells & MAX_ID)
+        down = across = 0.0
+        with within(f"layer {quote(layer.path)}"):
+            if layer.offset and (reads_all or 0 in ranks[0] + ranks[1] or ids.max() > MAX_ID):
+                side = cell_size(root)
+                down, across = layer.offset.imag / side.imag, layer.offset.real / side.real
+        for top in {math.floor(down), math.ceil(down)}:
+            for left in {math.floor(across), math.ceil(across)}:
+                stamp(cells, ids, top, left)
+    return cells & np.uint32(MAX_ID)
 
 
 def _ids(symbols: tuple[str, ...]) -> list[int]:
@@ -132,32 +154,44 @@ def _ids(symbols: tuple[str, ...]) -> list[int]:
     return [int(number_of(symbol)) for symbol in symbols]
 
 
-def _by_collisions(
-    source: Source, root: Node, layers: list[Layer], area: Box, options: Options
-) -> Sheet:
-    notes: list[str] = []
-    colliding, by_shape, in_doubt = collisions.find(source, root, layers, notes)
-    if not colliding:
-        why = f", and {_undefined(in_doubt.values())}" if in_doubt else ""
+def _colliding(things: Collisions, layers: list[Layer]) -> Mask:
+    walls = things.covered(COLLIDES)
+    things.refuse_unknown_classes(walls)
+    if walls.any():
+        return walls
+    others = [name for name in things.true_properties() if name.lower() != COLLIDES]
+    if others or not things.tilesets_say(COLLIDES):
+        or_name = f" or one of the true properties {listed(others)}" if others else ""
         raise GridError(
-            f"no tile has a true `collides` property or a collision shape{why}; name the walls "
-            f"with --wall and their ids, or with --layer and one of {_listed(layers)}"
+            "nothing on the map has a true `collides` property or a collision shape; "
+            f"name the walls with --wall and their ids{or_name}, "
+            f"or with --layer and one of {_listed(layers)}"
         )
-    sheet = _flatten(layers, area, options, colliding)
-    sheet.walls = np.isin(sheet.cells, colliding)
-    if not sheet.walls.any():
-        notes.append("no tile on the map collides; --wall or --layer can name the walls")
-    if count := np.count_nonzero(np.isin(sheet.cells, by_shape)):
-        notes.append(f"read {count} cells as whole walls, since their tiles have collision shapes")
-    if in_doubt:
-        used = {tile for layer in layers for tile in np.unique(tile_ids(layer, area)).tolist()}
-        if classes := [name for tile, name in in_doubt.items() if tile in used]:
-            notes.append(f"{_undefined(classes)}; took those tiles not to collide")
-    if marked := [layer for layer in layers if collisions.collides(layer.node.get("properties"))]:
-        notes.append(f"`collides` counts on tiles, not on the layer {_listed(marked)}; see --layer")
-    sheet.notes += notes
+    return walls
+
+
+def _covered(things: Collisions, name: str) -> Mask:
+    cells = things.covered(name)
+    if not (cells.any() or things.tilesets_say(name) or name == COLLIDES):
+        known = listed(things.true_properties()) or "it has none"
+        raise GridError(
+            f"{quote(name)} is not a tile id, nor one of the map's true properties: {known}"
+        )
+    return cells
+
+
+def _with_properties(
+    ids: Ids, walls: Mask, outside: Mask, covers: dict[str, Mask], options: Options
+) -> Sheet:
+    """Make a symbol of each property that an option names, so that it is matched like a tile id."""
+    # A sheet with symbols marks walls and solids by symbol, so each mix of the three is one.
+    keys, cells = np.unique(ids << 2 | outside << 1 | walls, return_inverse=True)
+    cells = cells.reshape(ids.shape)
+    solids = tuple(symbol for symbol in options.solid if symbol not in covers)
+    is_kept = outside | np.isin(ids, _ids(solids + options.start.symbols + options.goal.symbols))
+    for code, covered in enumerate(covers.values(), len(keys)):
+        cells[covered & ~is_kept] = code
+    sheet = Sheet(cells, [*map(str, (keys >> 2).tolist()), *covers])
+    keys = np.pad(keys, (0, len(covers)))
+    sheet.walls, sheet.solid = keys & 1 > 0, keys & 2 > 0
     return sheet
-
-
-def _undefined(classes: Iterable[str]) -> str:
-    return f"no .tiled-project file above the map defines the class {listed(sorted(set(classes)))}"

@@ -119,10 +119,12 @@ def test_exif_orientation(kind, orientation):
 
 
 @pytest.mark.parametrize("kind", ["GIF", "PNG", "TIFF"])
-def test_only_the_first_frame_is_read(kind):
-    grid = gridpath.parse(saved(painted(MAZE), kind, save_all=True, append_images=[painted(~MAZE)]))
-    assert np.array_equal(grid.walls, MAZE)
-    assert "several frames" in grid.notes[0]
+def test_a_frame_must_be_chosen(kind):
+    data = saved(painted(MAZE), kind, save_all=True, append_images=[painted(~MAZE)])
+    with pytest.raises(gridpath.GridError, match="2 frames; choose one with --layer"):
+        gridpath.parse(data)
+    assert np.array_equal(gridpath.parse(data, layer="1").walls, MAZE)
+    assert np.array_equal(gridpath.parse(data, layer="2").walls, ~MAZE)
 
 
 @given(st.integers(4, 9), st.integers(4, 9), st.data())
@@ -164,9 +166,40 @@ def test_other_borders_give_no_ends(rows):
     assert gridpath.parse(saved(painted(maze(*rows)))).starts == ()
 
 
-def test_likely_mistakes_are_noted():
-    assert "open margin" in gridpath.parse(saved(painted(np.pad(MAZE, 2)))).notes[0]
-    assert "every pixel is dark" in gridpath.parse(saved(painted(MAZE, 1, 0))).notes[0]
+def test_a_path_is_not_sent_round_a_maze_by_its_margin():
+    data = saved(painted(np.pad(MAZE, 2)))
+    with pytest.raises(gridpath.GridError, match="open margin"):
+        gridpath.solve(gridpath.parse(data))
+    assert gridpath.solve(gridpath.parse(data, cell=1)).length == 16
+
+
+@pytest.mark.parametrize(("wall", "floor"), [(1, 0), (160, 255)])
+def test_walls_that_are_too_faint_must_be_named(wall, floor):
+    data = saved(painted(MAZE, wall, floor))
+    with pytest.raises(gridpath.GridError, match=r"every pixel is .*--wall"):
+        gridpath.parse(data)
+    assert np.array_equal(gridpath.parse(data, wall=wall).walls, MAZE)
+
+
+def test_white_is_not_guessed():
+    data = saved(painted(MAZE, 3, 40, np.float32), "TIFF")
+    with pytest.raises(gridpath.GridError, match="does not say which is white"):
+        gridpath.parse(data)
+    assert np.array_equal(gridpath.parse(data, wall=3).walls, MAZE)
+
+
+@pytest.mark.parametrize("quality", [60, 90])
+@pytest.mark.parametrize("ink", [(237, 28, 36), (255, 0, 0), (200, 30, 30)])
+def test_a_name_matches_what_is_plainly_of_that_colour(ink, quality):
+    pixels = np.full((29, 43, 3), 255, np.uint8)
+    pixels[:, 20:23], pixels[3:9, 3:10], pixels[19:26, 30:37] = 0, (34, 177, 76), ink
+    data = saved(pixels, "JPEG", quality=quality)
+    grid = gridpath.parse(data, start="green", goal="red")
+    assert ((5, 6) in grid.starts, (22, 33) in grid.goals) == (True, True)
+    assert (gridpath.solve(grid, 2).found, gridpath.solve(grid, 3).found) == (False, True)
+    assert gridpath.parse(data, solid="red").solid[20:25, 31:36].all()
+    assert not gridpath.parse(data, wall="black").walls[:, 23:].any()
+    assert gridpath.parse(data, wall="black").walls[:, 20:23].all()
 
 
 @pytest.mark.parametrize(
@@ -196,7 +229,7 @@ def test_levels_are_those_of_the_file():
         (b"01\n10", {"format": "image"}, "text, not an image"),
         (b"\x7fELF" + bytes(100), {}, "binary file of no kind that holds a map"),
         (saved(painted(MAZE), "EPS") + b"\0", {}, "binary file of no kind that holds a map"),
-        (COLOURS[:20], {}, "PNG image cannot be read"),
+        (COLOURS[:20], {}, "image cannot be read"),
         (png(2, 2, 8, b"\0\xff\xff"), {}, "cut short"),
         (png(10**9, 10**9, 1, b""), {}, "past the limit"),
         (png(30000, 30000, 8, b""), {}, "too few"),

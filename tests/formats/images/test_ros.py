@@ -87,7 +87,7 @@ def test_unknown_cells(load):
     assert "1 unknown cells as walls" in load().notes[0]
     assert load(unknown="free").walls.tolist() == [[1, 0, 0]]
     assert load(unknown="solid").solid.tolist() == [[0, 1, 0]]
-    assert load(yaml_of(free_thresh=0.25)).walls.tolist() == [[1, 0, 0]]
+    assert load(yaml_of(free_thresh=0.25), [[0, 204, 206]]).walls.tolist() == [[1, 0, 0]]
 
 
 def test_a_level_at_a_threshold_is_known(load):
@@ -109,13 +109,24 @@ def test_graded_cells(load):
     assert ("1 unknown" in unknown, "2 graded" in graded) == (True, True)
 
 
-def test_the_grey_of_unknown_cells_is_noted_where_it_is_free(load):
-    (note,) = load(yaml_of(free_thresh=0.25)).notes
-    assert "1 cells of grey 205 as free" in note
-    assert "--solid 205" in note
-    grid = load(yaml_of(free_thresh=0.25), solid=205)
-    assert (grid.solid.tolist(), grid.notes) == ([[0, 1, 0]], ())
-    assert load(unknown="free").notes == ()
+@pytest.mark.parametrize("changes", [{"free_thresh": 0.25}, {"occupied_thresh": 0.1}])
+def test_grey_205_is_unknown_whatever_the_thresholds(load, changes):
+    text = yaml_of(**changes)
+    assert load(text).walls.tolist() == [[1, 1, 0]]
+    assert load(text, unknown="solid").solid.tolist() == [[0, 1, 0]]
+    grid = load(text, unknown="free")
+    assert (grid.walls.tolist(), grid.notes) == ([[1, 0, 0]], ())
+
+
+@given(strategies.generators, st.integers(2, 5))
+def test_any_wall_pixel_makes_its_cell_a_wall(rng, side):
+    levels = rng.choice([0, 205, 254], (4 * side, 5 * side), p=[0.03, 0.03, 0.94])
+    options, files = Options(cell=side, unknown="solid"), {"map.png": picture(levels)}
+    grid = formats.read(yaml_of(), "map.yaml", options, files.__getitem__)
+    blocks = levels.reshape(4, side, 5, side)
+    solid = np.zeros(grid.shape, bool) if grid.solid is None else grid.solid
+    assert np.array_equal(solid, (blocks == 205).any((1, 3)))
+    assert np.array_equal(grid.walls | solid, (blocks < 254).any((1, 3)))
 
 
 def test_raw_levels_are_percent(load):
@@ -132,7 +143,7 @@ def test_colours_are_averaged_and_transparent_is_unknown(load, options):
 
 
 def test_options_replace_the_thresholds(load):
-    assert load(threshold=0.5).walls.tolist() == [[1, 0, 0]]
+    assert load(levels=[[0, 200, 205]], threshold=0.5).walls.tolist() == [[1, 0, 1]]
     assert load(wall=205).walls.tolist() == [[0, 1, 0]]
     with pytest.raises(gridpath.GridError, match="--unknown does not apply"):
         load(threshold=0.5, unknown="free")

@@ -35,10 +35,12 @@ def test_round_trip(solid, rng, case, newline, gap, encoding, pack, wrap):
     words = list(map(str, np.where(solid, -1, costs).ravel()))
     lines += [gap.join(words[at : at + wrap]) for at in range(0, len(words), wrap)]
     content = pack(newline.join(lines).encode(encoding))
-    grid = gridpath.parse(content, values="cost")
+    settled = "asc" if wrap == len(solid) else None  # Such lines could be columns.
+    grid = gridpath.parse(content, values="cost", format=settled)
     assert np.array_equal(grid.solid, solid) if solid.any() else grid.solid is None
     assert np.array_equal(grid.costs[~solid], costs[~solid])
-    assert np.array_equal(gridpath.parse(content, threshold=5).walls, (costs > 5) & ~solid)
+    walls = gridpath.parse(content, threshold=5, format=settled).walls
+    assert np.array_equal(walls, (costs > 5) & ~solid)
 
 
 @pytest.mark.parametrize(
@@ -50,6 +52,8 @@ def test_round_trip(solid, rng, case, newline, gap, encoding, pack, wrap):
         ("null", "null"),
         ("-9999.0", "-9999,000"),
         ("255", "255"),
+        ("-999999999", "-1000000000"),
+        ("-2147483647", "-2.147484e+09"),
         ("-9999.9", "-9999.900390625"),
         ("-3.4028234663852886e+38", "-3.40282e+38"),
     ],
@@ -88,7 +92,6 @@ def test_the_world(changes, command, save):
         (asc(cellsize=None, dx=5, dy=6), "not square"),
         (asc(cellsize=0), "no resolution"),
         (asc(yllcorner=None), "yllcorner is not given"),
-        (asc("0 0\n0 1\n0 0"), "each line has 2 values"),
         ("Survey of 2020\n" + asc(), "1 line above"),
         (asc() + "\n\nMade in 2020 by the survey", "1 line below"),
     ],
@@ -130,3 +133,65 @@ def test_a_batch_passes_over_the_files_beside_a_raster(save):
     save("PROJCS[]", "land.prj")
     save("<PAMDataset/>", "land.asc.aux.xml")
     assert [row["length"] for row in gridpath.batch(save(asc(), "land.asc").parent)] == [4]
+
+
+def test_sides_that_may_be_swapped_are_refused():
+    text = asc("0 0\n0 1\n0 0")
+    with pytest.raises(gridpath.GridError, match="may be swapped"):
+        gridpath.parse(text)
+    assert gridpath.parse(text, format="asc").walls.tolist() == [[0, 0, 0], [1, 0, 0]]
+
+
+def test_a_value_near_the_no_data_value_is_data():
+    grid = gridpath.parse(asc("1 99998 99999\n1 1 1", NODATA_value=99999), values="cost")
+    assert grid.solid.tolist() == [[0, 0, 1], [0, 0, 0]]
+
+
+@pytest.mark.parametrize(("line", "cell"), [("", "*"), ("null: 0\n", "0"), ("null: -1\n", "-1.0")])
+def test_a_grass_raster(line, cell):
+    header = "north: 210\nsouth: 200\neast: 115\nwest: 100\nrows: 2\ncols: 3\nmultiplier: 2\n"
+    grid = gridpath.parse(f"{header}{line}1 2 {cell}\n3 4 5", values="cost")
+    assert grid.solid.tolist() == [[0, 0, 1], [0, 0, 0]]
+    assert (grid.costs[1, 2], grid.to_world((1, 0)), grid.notes) == (10, (102.5, 202.5), ())
+
+
+GEOGRAPHIC = 'GEOGCS["WGS 84",UNIT["Degree",0.017]]'
+
+
+@pytest.mark.parametrize(
+    ("projection", "unit"),
+    [
+        (None, ""),
+        ("", ""),
+        (GEOGRAPHIC, " degrees"),
+        ("Projection GEOGRAPHIC\nUnits DD", " degrees"),
+        ("Projection UTM\nZunits NO\nUnits METERS", " m"),
+        (f'PROJCS["UTM",{GEOGRAPHIC},UNIT["Meter",1]],VERTCS["h",UNIT["Foot",0.3]]', " m"),
+        (f'PROJCS["Texas",{GEOGRAPHIC},UNIT["Foot_US",0.3048]]', " ft"),
+        (f'PROJCS["Texas",{GEOGRAPHIC},UNIT["kilometre",1000]]', ""),
+    ],
+)
+def test_the_unit_is_what_the_projection_says(projection, unit, command, save):
+    if projection is not None:
+        save(projection, "land.prj")
+    path = save(asc(), "land.asc")
+    assert f"resolution 5{unit}, bottom" in command("info", path)[1]
+    assert command("solve", path, "--world")[0] == (2 if unit == " degrees" else 0)
+    [row] = gridpath.batch(path, world=True)
+    assert ("degrees" in (row["error"] or "")) == (unit == " degrees")
+
+
+@pytest.mark.parametrize(
+    ("changes", "is_apart"),
+    [
+        (CENTRES, False),
+        ({"xllcorner": 100.01}, False),
+        ({"yllcorner": 205}, True),
+        ({"cellsize": 6}, True),
+    ],
+)
+def test_costs_must_lie_where_the_map_does(changes, is_apart, command, save):
+    path, costs = save(asc(), "land.asc"), save(asc("1 1 1\n1 1 1", **changes), "costs.asc")
+    assert ("lies elsewhere" in command("solve", path, "--costs", costs)[2]) == is_apart
+    [row] = gridpath.batch(path, costs=costs)
+    assert ("lies elsewhere" in (row["error"] or "")) == is_apart
