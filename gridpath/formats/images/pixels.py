@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
-from PIL import Image, ImageFile, ImageOps
+from PIL import Image, ImageFile, ImageOps, UnidentifiedImageError
 
 from gridpath.errors import GridError, quote
 from gridpath.formats.choice import choose
@@ -46,7 +46,7 @@ def decode(data: bytes, options: Options, notes: list[str], upright: bool = Fals
             return _pixels(image, data, options, notes, upright)._replace(choice=choice)
     except GridError:
         raise
-    except Image.UnidentifiedImageError:
+    except UnidentifiedImageError:
         fault = "this is a damaged image, or a binary file of no kind that holds a map"
     except Image.DecompressionBombError:
         fault = "the image is past the limit on its number of pixels"
@@ -66,7 +66,7 @@ def _opened(data: bytes) -> ImageFile.ImageFile:
     finally:
         Image.MAX_IMAGE_PIXELS = limit
     if image.format in _NEVER:
-        raise Image.UnidentifiedImageError
+        raise UnidentifiedImageError
     return image
 
 

@@ -160,7 +160,7 @@ class _Loader(yaml.BaseLoader):
 
     def construct_mapping(self, node: yaml.MappingNode, deep: bool = False) -> dict[Any, Any]:
         mapping = super().construct_mapping(node, deep)
-        for key, value in self.construct_pairs(node, deep):  # type: ignore[no-untyped-call]
+        for key, value in self.construct_pairs(node, deep):
             if key in _KEYS and mapping[key] != value:
                 raise GridError(f"{key} is given twice, with different values")
             if key in _PLACING and mapping[key] != value:

@@ -153,8 +153,9 @@ def _is_missing(cells: NDArray[np.float64], no_data: str) -> Mask:
     printed = [float(f"{np.float32(value):.{digits}g}") for digits in range(6, 10)]
     missing: Mask = np.isnan(cells) | np.isin(cells, [value, *printed])
     if "e" in no_data.lower() or abs(value) > 1e30:  # The header's value is rounded too.
-        return missing | np.isclose(cells, value, rtol=1e-5, atol=0)
-    return missing | (cells.astype(np.float32) == np.float32(value))
+        missing |= np.isclose(cells, value, rtol=1e-5, atol=0)
+    missing |= cells.astype(np.float32) == np.float32(value)
+    return missing
 
 
 @np.errstate(over="ignore")
