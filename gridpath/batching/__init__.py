@@ -45,8 +45,8 @@ def batch(
     With it, all are solved and written before this returns, and the rows are read from that file.
     `images` is a folder in which to draw a picture for each row.
 
-    With `closest`, each row also has `partial`. With `world`, the ends are points (x, y), and they,
-    `limit`, `radius` and each row's cost are in that map's own units.
+    With `closest`, each row also has `partial`. With `world`, the ends are points (x, y). Those
+    points, `limit`, `radius` and each row's cost are then in that map's own units.
 
     Maps are solved in this process, on `jobs` new ones, or on `executor`, which is then given
     enough work for `jobs` workers: by default, as many as this machine has cores.

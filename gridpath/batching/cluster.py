@@ -1,4 +1,4 @@
-"""Dask as an executor. It does the scheduling, and the retries when a worker is lost."""
+"""Use a Dask cluster as an executor. Dask schedules the work and retries it if a worker is lost."""
 
 import contextlib
 import logging
@@ -18,14 +18,14 @@ def connect(address: str) -> Iterator[tuple[Executor, int]]:
         from distributed import Client
     except ImportError:
         raise GridError("--scheduler needs Dask: install gridpath with its `dask` extra") from None
-    if not address:  # Dask would start a cluster of its own
+    if not address:  # With an empty address, Dask would start a cluster of its own.
         raise GridError("--scheduler needs an address, such as tcp://127.0.0.1:8786")
     try:
         client = Client(address, timeout=CONNECT_SECONDS, set_as_default=False)
     except (OSError, ValueError) as error:
         raise GridError(f"cannot reach the Dask scheduler {quote(address, 200)}: {error}") from None
     quiet = logging.root.manager.disable
-    logging.disable()  # Dask logs a traceback for each piece of work that a lost scheduler had
+    logging.disable()  # If the scheduler is lost, Dask logs a traceback for each task.
     try:
         with client:
             try:
@@ -38,7 +38,7 @@ def connect(address: str) -> Iterator[tuple[Executor, int]]:
 
 
 def is_lost(executor: Executor) -> bool:
-    """Whether this is Dask's, and cut off from its scheduler. Its futures may then never end."""
+    """Whether this is a Dask executor that lost its scheduler, so its futures may never finish."""
     if type(executor).__module__ != "distributed.cfexecutor":
         return False
     client = vars(executor)["_client"]

@@ -1,11 +1,11 @@
-"""Small things that the table and the pictures both ask of the disk."""
+"""File helpers that both the results table and the pictures need."""
 
 import contextlib
 import os
 
 
 def head_of(file: str) -> bytes | None:
-    """Enough of an ordinary file to tell its kind."""
+    """Return a file's first bytes, or None if it is not an ordinary file that can be read."""
     with contextlib.suppress(OSError):
         if os.path.isfile(file):
             with open(file, "rb") as opened:
@@ -14,5 +14,5 @@ def head_of(file: str) -> bytes | None:
 
 
 def draft_of(path: str) -> str:
-    """Where a file is written before it takes its place, in one step."""
+    """Return the temporary path at which a file is written before it is renamed to `path`."""
     return os.path.join(os.path.dirname(path), f".{os.path.basename(path)}.draft")

@@ -16,7 +16,7 @@ _CLUTTER = ("thumbs.db", "desktop.ini", "makefile", "__pycache__", "__macosx")
 _OTHER_KINDS = (
     *(".md", ".rst", ".pdf", ".html", ".log", ".toml", ".ini", ".bak", "~"),
     *(".py", ".pyc", ".ipynb", ".sh", ".c", ".cpp", ".java", ".exe"),
-    *(".scen", ".tsx", ".tsj", ".tx", ".tj", ".ans", ".out"),  # what comes with maps
+    *(".scen", ".tsx", ".tsj", ".tx", ".tj", ".ans", ".out"),  # These accompany maps.
     *(".3dscen", ".prj", ".aux.xml", ".tiled-project", ".tiled-session"),
 )
 _MAY_NAME_OTHERS = (".yaml", ".yml", ".tmx", ".tmj", ".json", ".ldtk")
@@ -25,9 +25,10 @@ _MAY_NAME_OTHERS = (".yaml", ".yml", ".tmx", ".tmj", ".json", ".ldtk")
 def find_maps(paths: Iterable[str], ignore: Collection[Hashable]) -> tuple[list[str], list[str]]:
     """Return the maps, and the other files, which include those whose `identity` is in `ignore`.
 
-    A path that does not exist is listed, to become a row with its error, unless all are such.
+    A missing path is listed as a map, so that it gets a row with its error. If every path is
+    missing, the batch is refused.
     """
-    found: dict[str, str | None] = {}  # by absolute path, so that each file comes once
+    found: dict[str, str | None] = {}  # Each absolute path gives the map's name, or None.
     paths, any_exist = list(paths), False
     for path in paths:
         is_literal = os.path.lexists(path)
@@ -43,7 +44,7 @@ def find_maps(paths: Iterable[str], ignore: Collection[Hashable]) -> tuple[list[
 
     for file in list(filter(None, found.values())):
         companions = named_files(file) if file.lower().endswith(_MAY_NAME_OTHERS) else []
-        if file.endswith(SUFFIX):  # results, of this run or an earlier one
+        if file.endswith(SUFFIX):  # A journal shows that the file beside it is a results table.
             companions = [file, file.removesuffix(SUFFIX)]
         for key in found.keys() & set(map(_key, companions)):
             found[key] = None
@@ -54,10 +55,10 @@ def find_maps(paths: Iterable[str], ignore: Collection[Hashable]) -> tuple[list[
 
 
 def is_ours(file: str) -> bool:
-    """Whether a run made this file, going by its content, so that another may replace it."""
+    """Whether this file's content shows that a batch wrote it, so that a batch may replace it."""
     if (head := head_of(file)) is None:
         return False
-    written = head.rstrip(b"\0")  # a power cut may leave zeros
+    written = head.rstrip(b"\0")  # A power cut may leave zeros at the end.
     return is_table(head) or is_picture(head) or is_cut_short(written) or is_journal(written)
 
 
@@ -66,10 +67,10 @@ def _key(file: str) -> str:
 
 
 def _walk(path: str, above: set[str]) -> Iterator[str]:
-    """Yield the files under a path. A folder that is hidden or unreadable is yielded as if one."""
+    """Yield the files under a path. A hidden or unreadable folder is yielded like a file."""
     if not os.path.isdir(path):
         yield path
-    elif (real := os.path.realpath(path)) not in above:  # a link may lead back up
+    elif (real := os.path.realpath(path)) not in above:  # A link may lead to a parent folder.
         try:
             names = sorted(os.listdir(path))
         except OSError:
@@ -91,7 +92,7 @@ def _is_plainly_other(file: str, ignore: Collection[Hashable], was_named: bool) 
     if not was_named and (_is_hidden(name) or name.endswith(_OTHER_KINDS)):
         return True
     key = identity(file)
-    if key is None or key in ignore:  # a device, or our own
+    if key is None or key in ignore:  # It is a device, or this batch's own output or costs.
         return True
     head = head_of(file) if name.endswith((".csv", ".jsonl", ".json", ".png")) else None
     return head is not None and (is_table(head) or is_picture(head))

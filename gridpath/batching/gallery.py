@@ -1,4 +1,4 @@
-"""The folder of pictures, one a row. Workers draw them, and the run's own process saves them."""
+"""The folder with a picture for each row. Workers draw them, and the main process saves them."""
 
 import contextlib
 import hashlib
@@ -14,13 +14,14 @@ from gridpath.errors import GridError, naming
 from gridpath.grid import Grid
 from gridpath.model.result import Result
 
-# A text chunk tells our pictures from maps, and its stamp says what was drawn.
+# Each PNG has this text chunk, so that it is not mistaken for a map. The chunk ends with a stamp:
+# a digest of the options and of the map, which shows whether the picture is out of date.
 _KEY, _MARK = "Software", "gridpath batch "
-_READABLE = 48  # characters of a map's path: at four bytes each, a name stays within 255
+_READABLE = 48  # A name keeps this many characters of the map's path, to stay within 255 bytes.
 
 
 def png(grid: Grid, result: Result, waypoints: Any, stamp: str) -> bytes | None:
-    """None where there can be no picture, as of a 3-D map."""
+    """Draw a result as a PNG file. Return None if it cannot be drawn, as for a 3-D map."""
     from PIL.PngImagePlugin import PngInfo
 
     file, info = io.BytesIO(), PngInfo()
@@ -33,7 +34,7 @@ def png(grid: Grid, result: Result, waypoints: Any, stamp: str) -> bytes | None:
 
 
 def is_picture(head: bytes, stamp: str = "") -> bool:
-    """Whether a file begins as our pictures do."""
+    """Whether these first bytes are those of a batch's picture, with this stamp if one is given."""
     return head.startswith(b"\x89PNG") and f"tEXt{_KEY}\0{_MARK}{stamp}".encode() in head
 
 
@@ -44,15 +45,15 @@ class Gallery:
         self._folder, self._endings = folder, [_ending(k) for k in budgets]
 
     def paths(self, name: str) -> list[str]:
-        """One for each of a map's rows. The digest keeps apart names that read alike."""
+        """Return a path for each of a map's rows. A digest keeps similar map names distinct."""
         name = name.replace(os.sep, "/")
-        # With no dot before the digest, no name is a device's on Windows.
+        # Dots are replaced too, since Windows takes a name such as `con.txt` for a device.
         words = re.sub(r"[^\w-]+", "_", name)[-_READABLE:].strip("_-") or "map"
         stem = os.path.join(self._folder, f"{words}-{_digest(name)}")
         return [stem + ending for ending in self._endings]
 
     def files(self, names: Iterable[str]) -> Iterator[str]:
-        """All that may be written."""
+        """Yield every path that may be written for these maps."""
         yield self._folder
         for name in names:
             for path in self.paths(name):
@@ -67,10 +68,10 @@ class Gallery:
         return [is_picture(head_of(path) or b"", stamp) for path in self.paths(name)]
 
     def save(self, name: str, pictures: Sequence[bytes | None]) -> None:
-        """Each appears whole or not at all, and replaces a link instead of following it."""
+        """Write each picture atomically. A link at its path is replaced, not followed."""
         for path, picture in zip(self.paths(name), pictures, strict=True):
             if picture is None:
-                if is_picture(head_of(path) or b""):  # of the map as it once was
+                if is_picture(head_of(path) or b""):  # It shows an older version of the map.
                     os.remove(path)
                 continue
             with contextlib.suppress(FileNotFoundError):

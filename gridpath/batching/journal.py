@@ -1,8 +1,8 @@
 """The small file beside an output that lets a run resume. Users keep these with their results.
 
 It is JSON Lines. The first line has the format's version and the run's options. Each further line
-vouches for one map's rows: [name, fingerprint of the map, digest of the rows, whether it failed].
-Rows are found by their digest, so the two files need never change in one step.
+records one finished map: [name, fingerprint of the map, digest of its rows, whether it failed].
+Rows are matched by their digest, so the table and the journal need not be updated atomically.
 """
 
 import contextlib
@@ -25,7 +25,7 @@ class Entry(NamedTuple):
 
 
 def is_journal(head: bytes) -> bool:
-    """Whether a file begins as a journal does, as far as it goes."""
+    """Whether these first bytes are those of a journal, even of one that was cut short."""
     start = b'{"version": %d, "options": ' % VERSION
     return start.startswith(head[: len(start)])
 
@@ -36,7 +36,7 @@ def digest_of(rows: bytes) -> str:
 
 class Journal:
     def __init__(self, out: str) -> None:
-        """Opening it also locks the output against a second run."""
+        """Open the journal of the table `out`, and lock it against a second run."""
         from filelock import lock_descriptor
 
         self._out = out
@@ -52,7 +52,7 @@ class Journal:
         os.fsync(self._file.fileno())
 
     def read(self, options: dict[str, Any]) -> dict[str, Entry]:
-        """Return the entries by digest, if they were made with these options."""
+        """Return the entries by digest. Refuse a journal that was made with other options."""
         self._file.seek(0)
         try:
             head = json.loads(self._file.readline())
@@ -71,10 +71,10 @@ class Journal:
                 )
         entries = {}
         for line in self._file:
-            with contextlib.suppress(ValueError, TypeError):  # half written
+            with contextlib.suppress(ValueError, TypeError):  # A line may be half written.
                 entry = Entry(*json.loads(line))
                 entries[entry.digest] = entry
-        self._file.write(b"\n")  # in case the last line was cut short
+        self._file.write(b"\n")  # The last line may have been cut short.
         return entries
 
     def add(self, entry: Entry) -> None:

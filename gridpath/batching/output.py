@@ -12,12 +12,12 @@ from gridpath.batching.results_table import Table
 from gridpath.batching.work import Outcome, fingerprint, gather
 from gridpath.errors import GridError
 
-Span = tuple[int, int]  # where one map's rows begin in the file, and their bytes
-Found = list[bool | None]  # that column of one map's rows; None in a row with an error
+Span = tuple[int, int]  # The offset and the size of one map's rows in the file, in bytes.
+Found = list[bool | None]  # The `found` column of one map's rows, with None for an error.
 
 
 def files_of(out: str) -> tuple[str, str, str]:
-    """All that is written for a table: itself, its journal, and the draft in which it is sorted."""
+    """Return the paths of a table, of its journal, and of the draft in which it is sorted."""
     return out, out + SUFFIX, draft_of(os.path.realpath(out))
 
 
@@ -30,11 +30,11 @@ class Output:
         self._file: BinaryIO | None = None
         self._needs_sorting = False
         self.kept: dict[str, Span] = {}
-        self.found: dict[str, Found] = {}  # in the rows of earlier runs
+        self.found: dict[str, Found] = {}  # This covers only the rows kept from earlier runs.
         self.dropped = 0
 
     def begin(self, options: dict[str, Any]) -> None:
-        # In this order, or old rows could be left beside a journal that cannot name them.
+        # Empty the table first, or a crash could leave old rows beside a new journal.
         self._open(0)
         self._journal.begin(options)
         self._append(self._table.header)
@@ -42,7 +42,7 @@ class Output:
     def resume(self, options: dict[str, Any], is_done: Callable[[str, str, Found], bool]) -> None:
         """Keep the rows that are whole and whose map is unchanged, if `is_done` agrees."""
         entries = self._journal.read(options)
-        # Results that came from another system spell a map in its way.
+        # A table from another operating system may have other separators or letter case.
         wanted = {os.path.normcase(name): name for name in self._names}
         with open(self._path, "rb") as file:
             header = file.read(len(self._table.header))
@@ -75,7 +75,10 @@ class Output:
         self._needs_sorting = list(self.kept) != self._names[: len(self.kept)]
 
     def _check_strays(self, names: list[str], knows_others: bool) -> None:
-        """Rows of deleted maps go. Any others are results that the user may still want."""
+        """Refuse to drop the rows of maps that are not in this run, unless those were deleted.
+
+        If no other map is recognised either, the run is more likely in the wrong folder.
+        """
         stray = next(filter(os.path.exists, names), None) or (
             names[0] if names and not knows_others else None
         )
@@ -97,7 +100,7 @@ class Output:
         for line in file:
             lines.append(line)
             quotes += line.count(b'"')
-            if self._table.is_json or not quotes % 2:  # else the line ends inside a quoted name
+            if self._table.is_json or not quotes % 2:  # A quoted name may span lines.
                 yield b"".join(lines)
                 lines = []
 
@@ -112,7 +115,7 @@ class Output:
         if self._needs_sorting:
             self._rewrite(self._names)
         assert self._file is not None
-        os.fsync(self._file.fileno())  # some file systems report a full disk only now
+        os.fsync(self._file.fileno())  # Some file systems report a full disk only now.
 
     def close(self) -> None:
         try:
@@ -134,7 +137,7 @@ class Output:
         self._file.flush()
 
     def _rewrite(self, names: Sequence[str]) -> None:
-        """Replace the file, in one step, by one with just these maps' rows."""
+        """Atomically replace the file with one that has just these maps' rows, in this order."""
         path = os.path.realpath(self._path)
         draft = draft_of(path)
         with open(path, "rb") as old, open(draft, "wb") as new:

@@ -13,7 +13,7 @@ COLUMNS = ("map", "k", "found", "length", "steps", "cost", "walls", "seconds", "
 _MEASURES = ("k", "found", "length", "steps", "cost", "walls")
 _FORMULA = ("=", "+", "-", "@", "\t", "\r")
 _JSON_ROW = re.compile(rb'{"map": ".*", "k": \w+, "found": ')
-_HEADER = re.compile(rb"\W*" + r"\W+".join(COLUMNS).encode())  # even as a spreadsheet saves it
+_HEADER = re.compile(rb"\W*" + r"\W+".join(COLUMNS).encode())  # A spreadsheet may add quotes.
 _FOUND_IN_CSV = re.compile(rb'(?:(?:"[^"]*")+|[^,]*),\d*,(\w*)')
 _FOUND_IN_JSON = re.compile(rb'", "k": \w+, "found": (\w+)')
 
@@ -30,7 +30,7 @@ def failure(columns: Sequence[str], name: str, k: int | None, error: str) -> Row
 
 
 class Table:
-    """Spells rows as bytes. On a terminal, control characters are escaped too."""
+    """Encodes rows as CSV or JSON Lines. For a terminal, it also escapes control characters."""
 
     def __init__(self, columns: Sequence[str], is_json: bool, is_terminal: bool = False) -> None:
         self.columns, self.is_json, self._is_terminal = columns, is_json, is_terminal
@@ -40,7 +40,7 @@ class Table:
         return "".join(map(self._line, rows)).encode()
 
     def found(self, record: bytes) -> bool | None:
-        """That column of a row as written, without parsing a path that may be long."""
+        """Return the `found` column of an encoded row, without parsing its possibly long path."""
         match = _FOUND_IN_JSON.search(record) if self.is_json else _FOUND_IN_CSV.match(record)
         return {b"true": True, b"false": False}.get(match[1]) if match else None
 
@@ -56,22 +56,22 @@ class Table:
         if not isinstance(value, str | list):
             return str(value)
         text = json.dumps(value, separators=(",", ":")) if isinstance(value, list) else value
-        if text.startswith(_FORMULA):  # or a spreadsheet would run it
+        if text.startswith(_FORMULA):  # A spreadsheet would run this as a formula.
             text = "'" + text
         if self._is_terminal:
             text = printable(text)
-        # Also quoted where some locale's spreadsheet would split it, which `csv` cannot be told.
+        # Some spreadsheets split at semicolons and tabs, which the `csv` module would not quote.
         needs_quotes = any(mark in text for mark in ',;\t"\r\n')
         return '"' + text.replace('"', '""') + '"' if needs_quotes else text
 
 
 def is_table(head: bytes) -> bool:
-    """Whether a file begins as our results do."""
+    """Whether these first bytes are those of a results table."""
     return bool(_HEADER.match(head) or _JSON_ROW.match(head))
 
 
 def is_cut_short(head: bytes) -> bool:
-    """Whether this is all that a kill left of a table's first line, if anything."""
+    """Whether a file is empty, or holds only the start of a results table's first line."""
     is_open_row = head.startswith(b'{"map": "') and b"\n" not in head and head[-1:] != b"}"
     return (
         is_open_row or b'{"map": "'.startswith(head) or ",".join(COLUMNS).encode().startswith(head)
@@ -79,7 +79,7 @@ def is_cut_short(head: bytes) -> bool:
 
 
 def read_rows(path: str, is_json: bool) -> Iterator[Row]:
-    """Read back a table of `batch`."""
+    """Yield the rows of a table that `batch` wrote."""
     with open(path, encoding="utf-8", newline="") as file:
         if is_json:
             yield from map(json.loads, file)
@@ -95,5 +95,5 @@ def _value(column: str, text: str) -> Any:
 
 
 def _as_unicode(name: str) -> str:
-    r"""A file's name, with each byte that is not UTF-8 written as \xNN."""
+    r"""Return a file's name, with each byte that is not UTF-8 written as \xNN."""
     return name.encode(errors="surrogateescape").decode(errors="backslashreplace")

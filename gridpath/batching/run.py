@@ -40,7 +40,7 @@ def make_task(
     world: Any,
     routes: Sequence[str] = (),
 ) -> Task:
-    """Refuse now whatever would fail on every map."""
+    """Check a batch's options, so that one that would fail on every map is refused at once."""
     given = k if isinstance(k, Iterable) and not isinstance(k, str) else [k]
     budgets = (
         [whole_number(each, "k") for each in itertools.islice(given, MOST_BUDGETS + 1)]
@@ -71,7 +71,7 @@ def make_task(
 
 
 def _normal(query: dict[str, Any]) -> dict[str, Any]:
-    """Check the rules, spell each in one way and drop the defaults, for `resume` to compare."""
+    """Check and normalise a query's options, and drop the defaults, so `resume` can compare."""
     rules = {name: query[name] for name in _RULES if name in query}
     ours, usual = checked((1, 1), MapInfo(), 0, **rules), checked((1, 1), MapInfo(), 0)
     given = (name for name in rules if getattr(ours, name) != getattr(usual, name))
@@ -80,7 +80,7 @@ def _normal(query: dict[str, Any]) -> dict[str, Any]:
 
 
 class Run:
-    """Finds the maps at once. As a context it holds the output, if there is one."""
+    """A batch over the maps found at construction. Within `writing`, its rows go to a table."""
 
     def __init__(
         self,
@@ -91,7 +91,7 @@ class Run:
         costs: str | None,
         streams: Sequence[int] = (),
     ) -> None:
-        """The file of `costs` may lie among the maps, as may those that `streams` lead to."""
+        """The `costs` file, and the files behind the descriptors in `streams`, are never maps."""
         self.task, self._out = task, out
         self._output: Output | None = None
         self._gallery = None if images is None else Gallery(images, task.budgets)
@@ -158,7 +158,7 @@ class Run:
         waiting = [name for name in self.names if name not in kept]
         with contextlib.closing(workers.in_order(self.task, waiting, jobs, executor)) as outcomes:
             for outcome in outcomes:
-                if self._gallery:  # first, so that no row lacks its picture after a kill
+                if self._gallery:  # Save these first, so that a crash leaves no row without one.
                     self._gallery.save(outcome.name, outcome.pictures)
                     self.undrawn += not outcome.failed and None in outcome.pictures
                 if self._output:
@@ -171,7 +171,7 @@ class Run:
         self.pathless += set(found) == {False}
 
     def _has_its_pictures(self, name: str, fingerprint: str, found: Found) -> bool:
-        """Whether a map that was solved earlier has all that it can have."""
+        """Whether a map that was solved earlier has a current picture for each drawable row."""
         if not self._gallery:
             return True
         drawn = self._gallery.has(name, f"{self.task.stamp}{fingerprint}")
@@ -184,7 +184,7 @@ class Run:
         return False
 
     def _options(self, is_json: bool) -> dict[str, Any]:
-        """All that shapes the rows. Defaults are left out, so that new options break no journal."""
+        """Return the options for the journal. It omits defaults, so old journals stay valid."""
         task, reading = self.task, self.task.reading
         options = {"k": task.budgets, "json": is_json} | dict.fromkeys(task.routes, True)
         options |= {name: _plain(value) for name, value in task.query.items() if value is not None}
@@ -199,6 +199,6 @@ class Run:
 
 
 def _plain(value: Any) -> Any:
-    """As nested lists of text, so that 8 and "8" are one option."""
+    """Convert a value to text or nested lists of text, so that 8 and "8" compare equal."""
     is_list = isinstance(value, Iterable) and not isinstance(value, str)
     return list(map(_plain, value)) if is_list else str(value)

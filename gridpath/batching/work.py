@@ -21,18 +21,19 @@ from gridpath.jit.loader import clock
 from gridpath.model.world import Units
 from gridpath.queries.paths import solve
 
-RETRY = ""  # a fingerprint that no map has: --resume tries again where the machine was at fault
+# No map has this fingerprint, so --resume tries again. It marks failures of the machine.
+RETRY = ""
 
 
 class Task(NamedTuple):
-    """What is the same for every map."""
+    """The options of a batch, which are the same for every map."""
 
     budgets: tuple[int | None, ...]
     reading: Options
     query: dict[str, Any]
     costs: Costs | None
-    routes: tuple[str, ...]  # "path" and "waypoints", if they are wanted
-    stamp: str | None = None  # stands for the options, if pictures are wanted
+    routes: tuple[str, ...]  # This holds "path" and "waypoints" if those columns are wanted.
+    stamp: str | None = None  # This is a digest of the options, or None if no pictures are wanted.
 
     @property
     def columns(self) -> tuple[str, ...]:
@@ -43,7 +44,7 @@ class Outcome(NamedTuple):
     name: str
     fingerprint: str
     rows: list[results_table.Row]
-    pictures: list[bytes | None]  # one a row
+    pictures: list[bytes | None]  # There is one for each row.
     has_notes: bool = False
 
     @property
@@ -77,7 +78,7 @@ def fingerprint(files: Sent) -> str:
 
 
 def solve_maps(task: Task, maps: Sequence[tuple[str, Sent | None]]) -> list[Outcome]:
-    """Where a map comes without its files, they are read here."""
+    """Solve each named map from the files sent with it, or from the disk if those are None."""
     return [_solve_map(task, name, files or gather(name)) for name, files in maps]
 
 

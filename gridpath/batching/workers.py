@@ -19,9 +19,9 @@ from gridpath.errors import GridError
 
 # Small maps travel together, or sending them would cost more than solving them.
 CHUNK_MAPS, CHUNK_BYTES = 64, 1 << 18
-CHUNKS_PER_JOB = 8  # under way at once: enough to hide a slow one, and memory stays flat
-MOST_ON_WINDOWS = 61  # processes in a pool: it can wait on no more handles
-PATIENCE = 0.1  # seconds: one long wait would miss a lost scheduler and, on Windows, Ctrl-C
+CHUNKS_PER_JOB = 8  # So many pending chunks keep workers busy past a slow one, in bounded memory.
+MOST_ON_WINDOWS = 61  # Windows cannot wait on more processes than this in a pool.
+POLL_SECONDS = 0.1  # One long wait would miss a lost scheduler and, on Windows, Ctrl-C.
 
 Pending = Future[list[Outcome]]
 
@@ -47,7 +47,7 @@ def in_order(
         while under_way:
             yield from crew.collect(*under_way.popleft())
     except WorkersError:
-        for _, future in under_way:  # what was finished out of turn is not lost
+        for _, future in under_way:  # Keep the chunks that finished out of order.
             if future.done() and not future.cancelled() and not future.exception():
                 yield from future.result()
         raise
@@ -101,10 +101,10 @@ class _Borrowed:
         while not future.done():
             if cluster.is_lost(self._executor):
                 raise WorkersError(cluster.LOST)
-            concurrent.futures.wait([future], PATIENCE)
+            concurrent.futures.wait([future], POLL_SECONDS)
 
     def _result(self, future: Pending) -> list[Outcome] | None:
-        """None if its worker died, and there are others to go on."""
+        """Return a chunk's outcomes, or None if its worker died but the executor still works."""
         self._wait(future)
         try:
             return future.result()
@@ -114,7 +114,7 @@ class _Borrowed:
             raise self._fault(error) from error
 
     def _is_a_death(self, error: Exception) -> bool:
-        return type(error).__name__ == "KilledWorker"  # Dask's, after its own retries
+        return type(error).__name__ == "KilledWorker"  # Dask raises this after its own retries.
 
     def _fault(self, error: Exception) -> WorkersError:
         if cluster.is_lost(self._executor):

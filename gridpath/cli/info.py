@@ -1,3 +1,5 @@
+"""The `info` command, which shows how a map was read."""
+
 from __future__ import annotations
 
 from collections.abc import Iterator

@@ -30,7 +30,7 @@ def _folded(path: str) -> str:
 
 
 def paths(source: Source, name: str) -> list[str]:
-    """Every path that `find` may fetch."""
+    """Return every path at which `find` may look for this name."""
     return list(_candidates(source, name).values())
 
 
@@ -74,15 +74,14 @@ def nearest(source: Source, suffix: str) -> list[str]:
 
 
 def _candidates(source: Source, name: str) -> dict[str, str]:
-    """Each spelling, with its path. None calls on another host, or waits on a device or a pipe."""
+    """Map the name and its base name to paths, leaving out network shares, devices and pipes."""
     name, found = name.replace("\\", "/"), {}
     for spelling in (name, name.rpartition("/")[2]):
         if not spelling or spelling.startswith("//") or "\0" in spelling:
             continue
         if isinstance(source.fetch, Sent):
-            found[spelling] = os.path.join(
-                os.path.dirname(source.name.replace("\\", "/")), spelling
-            )
+            folder = os.path.dirname(source.name.replace("\\", "/"))
+            found[spelling] = os.path.join(folder, spelling)
             continue
         path = _in_any_case(os.path.dirname(source.name), spelling)
         if os.path.isfile(path) or not os.path.exists(path):

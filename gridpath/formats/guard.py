@@ -1,4 +1,4 @@
-"""The one guard against writing over an input, however its path is spelt or linked."""
+"""Stop a command from overwriting one of its inputs, however the path is spelt or linked."""
 
 import contextlib
 import os
@@ -10,14 +10,14 @@ from gridpath.errors import GridError
 from gridpath.formats.options import Options
 from gridpath.formats.source import Source, files_read, read_file
 
-File = str | int  # a path, or a descriptor, since Windows has no names for these:
+File = str | int  # This is a path or a descriptor, since stdin and stdout have no path on Windows.
 STDIN, STDOUT = 0, 1
 
 
 def check_outputs(
     outputs: Iterable[File | None], files: Iterable[File | None] = (), maps: Iterable[str] = ()
 ) -> None:
-    """Refuse outputs that are one file, or among `files`, `maps` and the files that those name."""
+    """Refuse an output that is another output, one of `files` or `maps`, or a map's companion."""
     written: dict[Hashable, str] = {}
     for output in outputs:
         if output is not None and (key := identity(output)):
@@ -27,7 +27,7 @@ def check_outputs(
             written[key] = name
 
     inputs = [*files, *(maps := list(maps))]
-    if any(isinstance(key, tuple) for key in written):  # else there is nothing to lose
+    if any(isinstance(key, tuple) for key in written):  # Only an existing output can clash.
         inputs += [file for name in maps if _can_reread(name) for file in named_files(name)]
     for file in inputs:
         if file is not None and (clash := written.get(identity(file))):
@@ -36,13 +36,13 @@ def check_outputs(
 
 
 def _can_reread(name: str) -> bool:
-    """On macOS, reading a descriptor by name uses it up, even if it leads to a file."""
+    """Whether a file can be read twice. On macOS, reading a descriptor by name uses it up."""
     return os.path.isfile(name) and not name.startswith(("/dev/stdin", "/dev/fd/"))
 
 
 @contextlib.contextmanager
 def guarding(outputs: Sequence[File | None]) -> Iterator[None]:
-    """Also refuse whatever is read within: a map from a pipe tells only then what it names."""
+    """Refuse outputs that the block reads, as a piped map's companions are not known before."""
     token = files_read.set(read := list[str]())
     try:
         yield
@@ -52,7 +52,10 @@ def guarding(outputs: Sequence[File | None]) -> Iterator[None]:
 
 
 def identity(file: File) -> Hashable:
-    """What all names of a file share, even one yet to be made. None for a device or a pipe."""
+    """Return a key that all names of a file share, or None for a device or a pipe.
+
+    The key is a tuple if the file exists, and a string if it is yet to be made.
+    """
     try:
         status = os.stat(file)
     except (OSError, ValueError):
@@ -63,15 +66,15 @@ def identity(file: File) -> Hashable:
         return status.st_dev, status.st_ino
     if isinstance(file, int) or "\0" in file:
         return None
-    path = os.path.realpath(file).casefold()  # the disk may ignore case
-    return (path,) if status else path  # some network disks number no file
+    path = os.path.realpath(file).casefold()  # The disk may ignore letter case.
+    return (path,) if status else path  # Some network disks have no inode numbers.
 
 
 def named_files(name: str, content: bytes | None = None) -> list[str]:
-    """Every path at which a map may look for its image, tilesets, levels or other companions."""
-    with contextlib.suppress(GridError, OSError, MemoryError):  # reading the map will say why
+    """Return every path at which a map may look for a companion, such as its image or tileset."""
+    with contextlib.suppress(GridError, OSError, MemoryError):  # Reading the map reports these.
         content = read_file(name) if content is None else content
-        if content[:1].isdigit():  # most maps are settled at once
+        if content[:1].isdigit():  # Most maps are rows of digits, which name no file.
             return []
         source = Source(content, name, read_file)
         for kind in "asc", "ldtk", "tiled", "ros":

@@ -45,14 +45,14 @@ def read(source: Source, options: Options) -> Sheet:
 
 
 def named_files(source: Source) -> list[str]:
-    """The paths at which `read` may look for levels."""
+    """Return the paths at which `read` may look for levels."""
     _, levels = _levels(parse(source.text, [], "LDtk"))
     names = filter(None, (level.get("externalRelPath") for level in levels))
     return [path for name in names for path in companions.paths(source, str(name))]
 
 
 def _levels(root: Node) -> tuple[list[str], list[Node]]:
-    """With their names, which are WORLD/LEVEL where there are several worlds."""
+    """Return the names and the levels. With several worlds, a name is WORLD/LEVEL."""
     if "layerInstances" in root:
         return [str(root.get("identifier", ""))], [root]
     worlds = [world for world in (root, *children(root, "worlds")) if world.get("levels")]
@@ -66,7 +66,7 @@ def _levels(root: Node) -> tuple[list[str], list[Node]]:
 
 
 def _split(wanted: str | None, names: list[str]) -> tuple[str | None, str | None]:
-    """Part `--layer` into a level and a layer. A world or a lone level may be left out."""
+    """Split `--layer` into a level and a layer. It may omit the world, or the only level."""
     if wanted is None:
         return None, None
     head, _, tail = wanted.rpartition("/")

@@ -65,7 +65,7 @@ def _check_packing(member: zipfile.ZipInfo) -> None:
         raise GridError("the zip archive has a password; unpack it first")
     if member.compress_type == zipfile.ZIP_DEFLATED:
         check_unpacked(member.file_size, "the array")
-    elif member.compress_type != zipfile.ZIP_STORED:  # zipfile expands the others without a bound
+    elif member.compress_type != zipfile.ZIP_STORED:  # zipfile cannot bound other methods' output.
         raise GridError("the zip archive is not compressed as NumPy does it; unpack it first")
 
 
@@ -92,9 +92,9 @@ def _read_header(file: IO[bytes]) -> tuple[tuple[int, ...], np.dtype[Any]]:
     try:
         is_first_version = npy.read_magic(file)[0] == 1
         read = npy.read_array_header_1_0 if is_first_version else npy.read_array_header_2_0
-        with quiet():  # about a header from Python 2
+        with quiet():  # NumPy warns about a header written by Python 2.
             shape, _, dtype = read(file, _LONGEST_HEADER)
-    except Exception:  # the header is a Python literal, whose parser raises nearly every kind
+    except Exception:  # The header is a Python literal, whose parser can raise almost anything.
         raise GridError("this is not a NumPy file, or its header is damaged") from None
     if dtype.names:
         raise GridError("the array holds records; save just the field that is the map")
@@ -117,7 +117,7 @@ def _plain_numbers(cells: NDArray[Any]) -> NDArray[Any]:
         return cells.astype(cells.dtype.newbyteorder("="), copy=False)
     with np.errstate(all="ignore"):
         numbers = cells.astype(np.float32 if cells.itemsize <= 4 else np.float64)
-        numbers[np.isnan(numbers)] = np.nan  # a signalling one makes later arithmetic warn
+        numbers[np.isnan(numbers)] = np.nan  # A signalling NaN would make arithmetic warn.
     return numbers
 
 

@@ -1,11 +1,11 @@
-"""Keep a library's warnings about a file from the user, who gets notes and errors instead."""
+"""Silence Pillow's and NumPy's warnings about a file, since readers give notes and errors."""
 
 import threading
 import warnings
 from collections.abc import Iterator
 from contextlib import contextmanager
 
-_FILTERS = threading.Lock()  # `catch_warnings` is not safe from two threads at once
+_FILTERS = threading.Lock()  # `catch_warnings` is not thread-safe.
 
 
 @contextmanager

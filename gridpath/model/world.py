@@ -1,4 +1,4 @@
-"""Where a 2-D map lies in its file's own coordinates, and how its measures read in them."""
+"""Convert between a 2-D map's cells and the world coordinates that its file gives."""
 
 import math
 from typing import Any, NamedTuple
@@ -9,20 +9,23 @@ from numpy.typing import NDArray
 from gridpath.errors import GridError, quote
 from gridpath.model.positions import Position
 
-DIGITS = 14  # significant ones; past these, a few float operations leave noise
-_LARGEST = 1e9  # of a resolution, and of its inverse
-_FARTHEST = 1e11  # cells from zero to the origin; much further, and DIGITS cannot tell cells apart
+DIGITS = 14  # Results are rounded to this many significant digits, which hides float noise.
+_LARGEST = 1e9  # Neither a resolution nor its inverse may exceed this.
+_FARTHEST = 1e11  # With an origin more cells than this from zero, rounding would merge cells.
 
 
 class Placement(NamedTuple):
-    """Pickles hold these fields by position."""
+    """Where a map lies in the world. Pickles hold these fields by position.
 
-    resolution: float  # a cell's side
-    x: float = 0  # the origin: the outer corner of the bottom left cell, or else of the top left
+    The origin (x, y) is the map's bottom left corner if `y_is_up`, and else its top left corner.
+    """
+
+    resolution: float  # This is the length of a cell's side.
+    x: float = 0
     y: float = 0
-    yaw: float = 0  # radians from the x axis to the rows, turning towards y
+    yaw: float = 0  # The rows are turned by this many radians from the x axis towards the y axis.
     y_is_up: bool = True
-    unit: str = ""  # such as "m" or "px", and empty where the file does not say
+    unit: str = ""  # This is "m" or "px", for example, and is empty if the file does not say.
 
     def __str__(self) -> str:
         side = f"{self.resolution:.15g} {self.unit}".rstrip()
@@ -56,18 +59,18 @@ class Placement(NamedTuple):
         return self._points(shape, cells + 0.5)
 
     def _points(self, shape: Position, places: NDArray[Any]) -> NDArray[np.float64]:
-        """`places` are rows and columns from the map's top left corner."""
+        """Convert fractional (row, column) offsets from the top left corner to world points."""
         rows, columns = places.T
         along = np.stack([columns, shape[0] - rows if self.y_is_up else rows], -1)
         world = along * self.resolution @ self._axes() + (self.x, self.y)
-        # The noise is that of the largest term, even in a sum near zero.
+        # Rounding error is set by the largest term, even where the sum is near zero.
         return _rounded(world, max(abs(self.x), abs(self.y), self.resolution * sum(shape)))
 
     def to_cell(self, shape: Position, points: Any, name: str = "point") -> NDArray[np.int64]:
         world = _pairs(points, f"the {name}", "(x, y)")
         with np.errstate(over="ignore", invalid="ignore"):
             along = (world - (self.x, self.y)) @ self._axes().T / self.resolution
-            columns, rows = np.floor(along.round(9)).T  # a point on a line between cells is past it
+            columns, rows = np.floor(along.round(9)).T  # A point on a border is in the next cell.
         cells = np.stack([shape[0] - 1 - rows if self.y_is_up else rows, columns], -1)
         if outside := _first_outside(shape, cells, world):
             places = [(shape[0], 0), (0, shape[1])] if self.y_is_up else [(0, 0), shape]
@@ -77,13 +80,13 @@ class Placement(NamedTuple):
 
 
 class Units(NamedTuple):
-    """What a command is asked and answers in: the world's units or, with no placement, cells."""
+    """The units of a command's input and output: the world's, or cells if there is no placement."""
 
     shape: Position
     placement: Placement | None
 
     def in_cells(self, query: dict[str, Any]) -> dict[str, Any]:
-        """A query's keywords, as the library takes them. It is left to refuse a wrong one."""
+        """Convert a query's limit and radius to cells. Bad values are left for its own checks."""
         if not self.placement:
             return query
         lengths = (name for name in ("limit", "radius") if (query.get(name) or 0) > 0)
@@ -93,7 +96,7 @@ class Units(NamedTuple):
         return self.placement.to_world(self.shape, cells) if self.placement else np.asarray(cells)
 
     def cost(self, cost: Any) -> Any:
-        """One cost or an array of them. -1 stays, for no path."""
+        """Convert a cost, or an array of them, to these units. -1 still means no path."""
         if not self.placement or (np.ndim(cost) == 0 and cost < 0):
             return cost
         with np.errstate(over="ignore"):
@@ -104,11 +107,11 @@ class Units(NamedTuple):
 
 @np.errstate(all="ignore")
 def _rounded(values: NDArray[Any], magnitude: Any) -> NDArray[np.float64]:
-    """To DIGITS of `magnitude`, where that takes a power of ten that a float holds exactly."""
+    """Round at the last of `magnitude`'s DIGITS digits, if that power of ten is an exact float."""
     decimals = DIGITS - 1 - np.floor(np.log10(magnitude))
     scale = np.rint(10**decimals)
     is_exact = (decimals >= 0) & (decimals <= 22)
-    return np.where(is_exact, np.rint(values * scale) / scale, values) + 0.0  # and never -0
+    return np.where(is_exact, np.rint(values * scale) / scale, values) + 0.0  # This turns -0 to 0.
 
 
 def _pairs(value: Any, name: str, form: str) -> NDArray[np.float64]:

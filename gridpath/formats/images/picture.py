@@ -16,7 +16,7 @@ from gridpath.formats.options import Options
 from gridpath.formats.sheet import Sheet
 from gridpath.formats.source import Source
 
-_LUMA = 299, 587, 114  # thousandths of red, green and blue, as in ITU-R BT.601
+_LUMA = 299, 587, 114  # ITU-R BT.601 weighs red, green and blue by these thousandths.
 
 
 def read(source: Source, options: Options) -> Sheet:
@@ -49,7 +49,7 @@ def _refuse_faint(sheet: Sheet, grey: NDArray[Any], white: float, options: Optio
 
 
 def _content(source: Source) -> bytes:
-    """The formats that are text may have been saved as any text is, with a BOM or as UTF-16."""
+    """Return the bytes for Pillow. A text format such as XPM may have a BOM, or be UTF-16."""
     if re.match(rb"P[^\0]|\x89PNG", source.data) or not source.is_text:
         return source.data
     if not (text := source.text.lstrip()).startswith(("P1", "P2", "P3", "/* XPM", "#define")):
@@ -58,7 +58,7 @@ def _content(source: Source) -> bytes:
 
 
 def _grey(pixels: Pixels) -> NDArray[Any]:
-    """How light each pixel looks on white paper."""
+    """Return each pixel's grey level, with transparent pixels laid over white."""
     channels, grey = pixels.channels, pixels.channels[..., 0]
     if channels.shape[2] == 3:
         total = np.full(grey.shape, 500, np.uint32)
@@ -73,16 +73,16 @@ def _grey(pixels: Pixels) -> NDArray[Any]:
 
 
 def _inks(pixels: Pixels, grey: NDArray[Any], invert: bool) -> tuple[Mask, Mask]:
-    """What is drawn in the walls' colour: darkly, and at least faintly."""
+    """Return the dark pixels of the walls' hue, and the pixels that have even a trace of it."""
     white = pixels.white
     dark, faint = (grey < white / 2) ^ invert, grey > white / 4 if invert else grey < white * 0.75
-    outline = np.nonzero(dark[:, 1:] & ~dark[:, :-1])  # walls have more of it than any path
+    outline = np.nonzero(dark[:, 1:] & ~dark[:, :-1])  # Most outline pixels belong to walls.
     if pixels.channels.shape[2] == 3 and outline[0].size:
         paper = np.float32(0 if invert else white)
         colour = np.median(pixels.channels[:, 1:][outline], 0) - paper
         colour = (colour / max(np.linalg.norm(colour), 1)).astype(np.float32)
         inks = pixels.channels[faint] - paper
-        # Smoothing blends the walls with the paper, so only a change of hue tells a mark.
+        # Smoothing blends walls with the background, so only another hue shows that it is a mark.
         faint[faint] = np.einsum("ij,ij->i", inks, inks) - (inks @ colour) ** 2 < (white / 5) ** 2
     return dark & faint, faint
 

@@ -20,11 +20,11 @@ from gridpath.model.info import Choice
 # EPS runs Ghostscript, and IPTC may wrap an EPS. The rest need a decoder from outside Pillow.
 _NEVER = {"EPS", "IPTC", "WMF", "BUFR", "GRIB", "HDF5", "MPEG"}
 _WITH_FRAMES = {"GIF", "PNG", "TIFF", "WEBP"}
-_ALWAYS_PLAUSIBLE = 1 << 24  # pixels
-_MOST_PIXELS_A_BYTE = 1 << 14  # twice what a blank 1-bit PNG reaches
-_LEAST_BYTES_A_PIXEL = 5  # of memory, on the way to a Grid
+_ALWAYS_PLAUSIBLE = 1 << 24  # A file of any size may claim this many pixels.
+_MOST_PIXELS_A_BYTE = 1 << 14  # This is twice what a blank 1-bit PNG reaches.
+_LEAST_BYTES_A_PIXEL = 5  # Making a Grid takes at least this much memory.
 _PNG_CHANNELS = {0: 1, 2: 3, 3: 1, 4: 2, 6: 4}
-_ORIENTATION, _BITS_PER_SAMPLE, _PHOTOMETRIC = 274, 258, 262  # EXIF and TIFF tags
+_ORIENTATION, _BITS_PER_SAMPLE, _PHOTOMETRIC = 274, 258, 262  # These are EXIF and TIFF tags.
 
 
 class Pixels(NamedTuple):
@@ -32,7 +32,7 @@ class Pixels(NamedTuple):
     """Rows, columns, and one grey or three colour channels, each from 0 to `white`."""
     white: float = 255
     alpha: NDArray[np.uint8] | None = None
-    choice: Choice = Choice(())  # which of the file's frames this is
+    choice: Choice = Choice(())  # This says which of the file's frames was read.
 
 
 def decode(data: bytes, options: Options, notes: list[str], upright: bool = False) -> Pixels:
@@ -52,7 +52,7 @@ def decode(data: bytes, options: Options, notes: list[str], upright: bool = Fals
         fault = "the image is past the limit on its number of pixels"
     except MemoryError:
         fault = "there is not enough memory for this image"
-    except Exception as error:  # Pillow's decoders raise nearly every kind.
+    except Exception as error:  # Pillow's decoders can raise almost anything.
         fault = f"the image cannot be read: {quote(str(error), 100)}"
     raise GridError(fault)
 
@@ -84,7 +84,7 @@ def _pixels(
         if upright and image.getexif().get(_ORIENTATION) in range(2, 9):
             notes.append("turned the image as its EXIF orientation says")
             ImageOps.exif_transpose(image, in_place=True)
-    except Exception:  # in reading the tags, or in writing them back once the image is turned
+    except Exception:  # Reading the tags can fail, and so can writing them back after the turn.
         notes.append("skipped the image's EXIF data, which is damaged")
     is_deep = image.mode == "F" or image.mode.startswith("I")
     return _deep_grey(image, options) if is_deep else _eight_bit(image)
@@ -95,7 +95,7 @@ def _check_promise(shape: tuple[int, int], file_size: int) -> None:
     count = shape[0] * shape[1]
     if count > max(_ALWAYS_PLAUSIBLE, file_size * _MOST_PIXELS_A_BYTE):
         raise GridError(f"{file_size} bytes are too few for an image of {size_text(shape)}")
-    # Never touched, so it is free. If memory is short, this fails now and not after decoding.
+    # If memory is short, this fails before a slow decode. Untouched pages cost nothing.
     np.empty(count * _LEAST_BYTES_A_PIXEL, np.uint8)
 
 
@@ -108,7 +108,7 @@ def _eight_bit(image: Image.Image) -> Pixels:
 
 
 def _deep_grey(image: Image.Image, options: Options) -> Pixels:
-    """Pillow would clip these at 255 in converting them."""
+    """Read grey levels of more than 8 bits, which Pillow's `convert` would clip at 255."""
     grey, tags = np.asarray(image), getattr(image, "tag_v2", {})
     white: float
     if image.mode.startswith("I;16") or image.format == "PNG":
@@ -124,13 +124,13 @@ def _deep_grey(image: Image.Image, options: Options) -> Pixels:
             )
     key = image.info.get("transparency")
     alpha = None if key is None else (grey != key) * np.uint8(255)
-    if tags.get(_PHOTOMETRIC) == 0:  # white is zero
+    if tags.get(_PHOTOMETRIC) == 0:  # This TIFF stores white as zero.
         grey = white - grey
     return Pixels(grey[..., None], white, alpha)
 
 
 def _netpbm(image: ImageFile.ImageFile, data: bytes) -> Pixels:
-    """Keep the file's own levels, which Pillow stretches, slowly, to 8 or 16 bits."""
+    """Read a PGM or PPM file's own levels. Pillow would slowly rescale them to 8 or 16 bits."""
     _, _, offset, arguments = image.tile[0]
     stretched = 65535 if image.mode == "I" else 255
     white = int(arguments[-1]) if isinstance(arguments, tuple) else stretched
@@ -144,7 +144,7 @@ def _netpbm(image: ImageFile.ImageFile, data: bytes) -> Pixels:
         levels = np.fromstring(text.strip(), np.int64, sep=" ")
     else:
         if data[offset - 1 : offset + 1] == b"\r\n" and len(data) - offset > count * dtype.itemsize:
-            offset += 1  # a header written on Windows
+            offset += 1  # The header was written on Windows, and ends in two bytes.
         levels = np.frombuffer(
             data, dtype, min(count, (len(data) - offset) // dtype.itemsize), offset
         )
@@ -158,7 +158,7 @@ def _netpbm(image: ImageFile.ImageFile, data: bytes) -> Pixels:
 
 
 def _check_png_rows(image: Image.Image, data: bytes) -> None:
-    """Where the stream ends early, Pillow leaves the other rows black and says nothing."""
+    """Refuse a PNG whose data has too few rows, since Pillow silently leaves the rest black."""
     pieces, at = [], 8
     while at + 8 <= len(data):
         length, kind = struct.unpack_from(">I4s", data, at)
@@ -166,13 +166,13 @@ def _check_png_rows(image: Image.Image, data: bytes) -> None:
             pieces.append(data[at + 8 : at + 8 + length])
         at += length + 12
     row_bits = image.width * data[24] * _PNG_CHANNELS[data[25]]
-    needed = image.height * (1 + (row_bits + 7) // 8)  # an interlaced one takes a little more
+    needed = image.height * (1 + (row_bits + 7) // 8)  # Interlacing only adds to this.
     if len(zlib.decompressobj().decompress(b"".join(pieces), needed + 1)) < needed:
         raise GridError("the PNG image is cut short")
 
 
 def _scale_png_key(image: Image.Image, depth: int) -> None:
-    """Pillow brings the pixels to 8 bits, but not the colour that stands for transparent."""
+    """Scale the transparent colour to 8 bits, since Pillow scales only the pixels."""
     key = image.info.get("transparency")
     if key is not None and image.mode == "L" and key < 1 << depth:
         image.info["transparency"] = key * 255 // ((1 << depth) - 1)

@@ -21,10 +21,10 @@ from gridpath.model.world import Placement
 
 _REQUIRED = "image", "occupied_thresh", "free_thresh"
 _KEYS = (*_REQUIRED, "negate", "mode")
-_PLACING = "resolution", "origin"  # a map opens whatever these hold
+_PLACING = "resolution", "origin"  # A map opens even if these are unusable.
 _MODES = "trinary", "scale", "raw"
 _UNKNOWN_GREY = 205  # Map savers write this, even beside thresholds that would make it free.
-_LONGEST = 1 << 20  # characters
+_MOST_CHARACTERS = 1 << 20
 _YAML_LINE = re.compile(
     rf"""\s*([#{{}}\]]|- |["']?({"|".join(_KEYS)})\b(?! \w+ \w)|["']?\w+["']?\s*:\s+\S)"""
 )
@@ -54,7 +54,7 @@ def read(source: Source, options: Options) -> Sheet:
     occupancy, unseen = _occupancy(mean, pixels, mode, settings, notes)
     occupied = (occupancy >= high) & ~unseen
     between = (low < occupancy) & (occupancy < high) & ~unseen
-    if mode == "scale":  # the span between the thresholds is stretched over 0 to 100, and rounded
+    if mode == "scale":  # ROS rescales this span to 0..100, and what rounds to 0 is free.
         between &= (occupancy - low) * 100 >= (high - low) / 2
     unknown = between | unseen
 
@@ -81,14 +81,14 @@ def read(source: Source, options: Options) -> Sheet:
 
 
 def named_files(source: Source) -> list[str]:
-    """The paths at which `read` may look for the image."""
+    """Return the paths at which `read` may look for the image."""
     return companions.paths(source, _settings(source.text, []).get("image", ""))
 
 
 def _occupancy(
     mean: NDArray[Any], pixels: Pixels, mode: str, settings: dict[str, str], notes: list[str]
 ) -> tuple[NDArray[Any], Mask]:
-    """Each cell's chance of being occupied, and the cells that are unknown whatever that is."""
+    """Return each cell's chance of being occupied, and the cells that are unknown regardless."""
     negate = settings.get("negate", "0")
     is_negated = yaml.SafeLoader.bool_values.get(negate.lower(), number_of(negate))
     if is_negated not in (0, 1):
@@ -127,7 +127,7 @@ def _fraction(settings: dict[str, str], key: str) -> float:
 
 
 def _settings(text: str, notes: list[str]) -> dict[str, str]:
-    if len(text) > _LONGEST:
+    if len(text) > _MOST_CHARACTERS:
         raise GridError("this is too long for the YAML file of a ROS map")
     # OpenCV writes a directive that is not YAML, and people type tabs.
     text = re.sub(r"\A\s*+%YAML:.*", "", text).replace("\t", " ")
@@ -169,7 +169,7 @@ class _Loader(yaml.BaseLoader):
 
 
 def _top_level(text: str) -> dict[str, str]:
-    """The values of the keys that matter. The items of `origin` are joined by commas."""
+    """Return the relevant settings as text. The items of `origin` are joined by commas."""
     if any(isinstance(token, yaml.AliasToken) for token in yaml.scan(text)):
         raise GridError("it uses a YAML alias, which may expand without limit; write it out")
     roots = [root for root in yaml.load_all(text, _Loader) if isinstance(root, dict)]

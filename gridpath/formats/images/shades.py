@@ -1,4 +1,4 @@
-"""Let the reading options see an image: they name pixels by grey level or by colour."""
+"""Make a sheet of an image, in which options can name pixels by grey level or by colour."""
 
 import math
 from collections.abc import Callable
@@ -32,7 +32,7 @@ _RIM = 2  # A JPEG blurs a colour over this many pixels.
 def sheet_of(
     pixels: Pixels, grey: NDArray[Any], darkness: Callable[[], NDArray[Any]], options: Options
 ) -> Sheet:
-    """Cells hold the darkness where `--threshold` will compare it, and else the grey level."""
+    """Make a sheet of grey levels or, for `--threshold`, of darkness from 0 to 1."""
     colours = [symbol for symbol in dict.fromkeys(options.symbols) if _is_colour(symbol)]
     if options.threshold is not None:
         if not 0 <= options.threshold <= 1:
@@ -52,7 +52,7 @@ def sheet_of(
 
 
 def per_symbol(sheet: Sheet, mask: Mask) -> Mask:
-    """Shape a mask of the cells as `Sheet.walls` must be."""
+    """Turn a mask of cells into a mask of symbols if the sheet has any, as `Sheet.walls` needs."""
     if not sheet.symbols:
         return mask
     found = np.zeros(len(sheet.symbols), bool)
@@ -67,7 +67,7 @@ def _is_colour(symbol: str) -> bool:
 def _with_colours(
     numbers: NDArray[Any], pixels: Pixels, colours: list[str], options: Options
 ) -> Sheet:
-    """Make each colour that is named a symbol, and each number of the other pixels another."""
+    """Make a sheet with a symbol for each named colour, and for each level of the other pixels."""
     channels = pixels.channels
     if pixels.white != 255:
         channels = np.rint(channels * (255 / pixels.white)).astype(np.uint8)
@@ -91,7 +91,7 @@ def _with_colours(
 
 
 def _plainly(rgb: NDArray[Any], name: str, is_marker: bool) -> Mask:
-    """The pixels that a person would call by this name."""
+    """Return the pixels that a person would call by this colour's name."""
     if name.lower() not in _HUES:
         distances = [
             abs(rgb - np.array(colour, np.int16)).max(axis=2)

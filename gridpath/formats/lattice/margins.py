@@ -1,4 +1,4 @@
-"""Find a drawing on its page: inside a margin, and apart from any caption."""
+"""Find a drawing on its page, without its margin or caption. "Ink" is the mask of wall pixels."""
 
 from typing import Any
 
@@ -9,11 +9,14 @@ from gridpath.formats.legend import Mask
 
 Box = tuple[slice, ...]
 
-_STROKE = 8  # pixels; the outline of letters runs straight for less, on average
+_STROKE = 8  # On average, a letter's outline runs straight for fewer pixels than this.
 
 
 def trimmed(ink: Mask, box: Box, captions: bool, alone: bool = False) -> Box:
-    """The part of `box` that has ink. With `alone`, lesser bands need not look like letters."""
+    """Shrink `box` to its ink, leaving out any caption if `captions` is true.
+
+    With `alone`, a thin band of ink beside the drawing is left out even if it is unlike letters.
+    """
     spans = list(box)
     for axis in (0, 1, 0):
         part = ink[tuple(spans)].swapaxes(0, axis)
@@ -28,13 +31,13 @@ def trimmed(ink: Mask, box: Box, captions: bool, alone: bool = False) -> Box:
 
 
 def _without_captions(parts: list[Mask], bands: NDArray[Any], alone: bool) -> NDArray[Any]:
-    """Blank lines part the bands. Drop the outer ones that are more crooked than the drawing."""
+    """Of the bands of ink between blank lines, drop outer ones that are crooked like letters."""
     largest = sorted(parts, key=np.count_nonzero)[-3:]
     main = max(largest, key=lambda part: np.count_nonzero(part) * _straightness(part))
     least = _straightness(main) / 1.2 if alone else min(_STROKE, _straightness(main) / 1.4)
 
     def is_caption(part: Mask) -> bool:
-        if abs(_extent(part) - _extent(main)).max() <= 2:  # a straight corridor can part a maze
+        if abs(_extent(part) - _extent(main)).max() <= 2:  # It lines up, so it is part of the maze.
             return False
         return (alone and 2 * len(part) < len(main)) or _straightness(part) < least
 
@@ -48,7 +51,7 @@ def _extent(ink: Mask) -> NDArray[Any]:
 
 
 def _straightness(ink: Mask) -> float:
-    """The mean length of the outline between two corners."""
+    """Return the mean length of the ink's outline between two corners."""
     ink = np.pad(ink, 1)
     down, across = ink[1:] != ink[:-1], ink[:, 1:] != ink[:, :-1]
     corners = np.count_nonzero(down[:, 1:] != down[:, :-1])

@@ -1,4 +1,4 @@
-"""The spacing of a drawing's edges along one axis.
+"""Measure the spacing of the edges of a drawing's ink, or wall pixels, along one axis.
 
 Ink begins only at `begin + n * period`, and ends only at `end + n * period`. For equal squares the
 two agree. Thin walls, or grid lines, set them apart by their width. The period need not be whole,
@@ -12,9 +12,10 @@ from numpy.typing import NDArray
 
 from gridpath.formats.legend import Mask
 
-Edges = NDArray[np.float64]  # how much ink begins, and how much ends, before each pixel
+# For each border between rows of pixels, row 0 counts where ink begins and row 1 where it ends.
+Edges = NDArray[np.float64]
 
-_LEAST_PEAK = 0.55  # of 1, which means that every edge is in step
+_LEAST_PEAK = 0.55  # A period's Fourier peak must pass this. At 1, every edge fits the period.
 _MOST_PERIODS = 100
 
 
@@ -23,7 +24,7 @@ class Strips(NamedTuple):
 
     starts: NDArray[Any]
     stops: NDArray[Any]
-    is_wall: Mask  # where strips alternate, those that hold the posts
+    is_wall: Mask  # Where walls and passages alternate, this marks the strips of walls.
 
     def take(self, which: Any) -> "Strips":
         return Strips(self.starts[which], self.stops[which], self.is_wall[which])
@@ -56,7 +57,7 @@ class Spacing(NamedTuple):
         return len(set(steps)) > 0.6 * float(np.ptp(steps) + 1)
 
     def strips(self, alternate: bool) -> Strips:
-        """Walls and passages by turns, or else only the wider of the two."""
+        """Return the strips of walls and passages if `alternate`, and else only the wider kind."""
         steps = np.arange(-2, self.edges.shape[1] / self.period + 2) * self.period
         begins = steps + self.begin % self.period
         cuts = np.stack([self._snap(begins, 0), self._snap(begins + self.wall, 1)], 1).ravel()
@@ -73,7 +74,7 @@ class Spacing(NamedTuple):
 
 
 def edges_of(ink: Mask, span: slice) -> Edges:
-    """The edges between rows, from the first row of `span` to past its last."""
+    """Count the edges between rows, from the first row of `span` to past its last."""
     edges = np.zeros((2, len(ink) + 1))
     first, last = max(span.start, 1), min(span.stop + 1, len(ink))
     above, below = ink[first - 1 : last - 1], ink[first:last]
@@ -82,7 +83,7 @@ def edges_of(ink: Mask, span: slice) -> Edges:
 
 
 def periods(*axes: Edges) -> list[float]:
-    """Those that may suit all these axes, longest first."""
+    """Return the periods that may suit all of these axes, longest first."""
     size = 16 << max(edges.shape[1] for edges in axes).bit_length()
     strength = np.min([abs(np.fft.rfft(e, size)).sum(0) / max(e.sum(), 1) for e in axes], 0)
     strength = np.append(strength.round(9), 0)
@@ -92,7 +93,7 @@ def periods(*axes: Edges) -> list[float]:
 
 
 def fit(edges: Edges, period: float, exact: bool, share: float = 0.7) -> Spacing | None:
-    """Refine a period, unless too many edges are out of step with it."""
+    """Refine a period. Return None if less than `share` of the edges' length fits it."""
     kinds, places = np.nonzero(edges)
     lengths = edges[kinds, places]
     if not len(places):
@@ -109,7 +110,7 @@ def fit(edges: Edges, period: float, exact: bool, share: float = 0.7) -> Spacing
         change = np.linalg.lstsq(terms, errors, rcond=None)[0]
         period, phases = max(period + change[0], 1), phases + change[1:]
     errors = (places - phases[kinds] + period / 2) % period - period / 2
-    # Marks and the ends of lines are out of step. At a short period, chance puts much in step.
+    # Marks and the ends of lines need not fit. A short period must fit more, to rule out chance.
     needed = 1 if exact else max(share, 0.95 * (period < 7.5))
     if lengths[abs(errors) <= slack].sum() < needed * lengths.sum():
         return None

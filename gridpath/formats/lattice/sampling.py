@@ -47,7 +47,7 @@ def shrink(sheet: Sheet, options: Options, format_name: str) -> None:
 
     rows, columns = (np.minimum(s.centres, n - 1) for s, n in zip(found[:2], shape, strict=True))
     picked = rows[:, None] * shape[1] + columns
-    # A mark, or a corner left undrawn, can make a cell's centre unlike the cell.
+    # A mark or an undrawn corner can make a centre differ from its cell. Use another pixel then.
     unlike = blocked.flat[picked] != found.blocked
     for is_blocked, plain in ((True, blocked & ~solid), (False, ~blocked & ~ends)):
         picked[unlike & (found.blocked == is_blocked)] = plain.argmax()
@@ -130,15 +130,15 @@ def _enlargement(cells: NDArray[Any]) -> int:
 
 
 def _is_fine(cells: NDArray[Any]) -> bool:
-    """A quick look, which spares a large map of single pixels the search."""
+    """Whether the middle changes at nearly every pixel, so that the slow search can be skipped."""
     middle = cells[tuple(slice(max(0, n // 2 - 64), n // 2 + 64) for n in cells.shape)]
-    if middle.dtype.kind != "b" and len(np.unique(middle)) > 8:  # blur also changes at each pixel
+    if middle.dtype.kind != "b" and len(np.unique(middle)) > 8:  # Many shades may just be blur.
         return False
     return _is_busy(middle, 0.9)
 
 
 def _is_busy(cells: NDArray[Any], share: float) -> bool:
-    """Whether so many of the rows, and of the columns, differ from the one before."""
+    """Whether more than this share of the rows, and of the columns, differ from the one before."""
     changes = ((each[1:] != each[:-1]).any(1) for each in (cells, cells.T))
     return all(each.sum() > share * len(each) for each in changes)
 
@@ -161,7 +161,7 @@ def _search(
 
 
 def _with_posts(sheet: Sheet, blocked: Mask) -> Mask:
-    """A maze of `-` and `|` alone leaves its corners blank."""
+    """Add the corners that a maze drawn with only `-` and `|` leaves blank."""
     if not (sheet.symbols and {"-", "|"} <= set(sheet.symbols)):
         return blocked
     dashes, bars = (sheet.cells == sheet.symbols.index(symbol) for symbol in "-|")
@@ -174,7 +174,7 @@ def _with_posts(sheet: Sheet, blocked: Mask) -> Mask:
 
 
 def _prefer(pixels: Mask, found: Lattice, picked: NDArray[Any]) -> None:
-    """Let each cell that holds any of these pixels be read at one of them."""
+    """Change `picked` so that each cell with any of these pixels is sampled at one of them."""
     rows, columns = np.nonzero(pixels)
     down = np.searchsorted(found.rows.starts, rows, "right") - 1
     across = np.searchsorted(found.columns.starts, columns, "right") - 1
@@ -184,7 +184,7 @@ def _prefer(pixels: Mask, found: Lattice, picked: NDArray[Any]) -> None:
 
 
 def _keep_ends(sheet: Sheet, found: Lattice, ends: Mask, picked: NDArray[Any]) -> None:
-    """A marker stands for its cell wherever in that it is, and for an open cell from outside."""
+    """Sample each open cell at its marker, if any. One in the margin marks the nearest cell."""
     places = np.nonzero(ends)
     cells = tuple(
         np.maximum(np.searchsorted(strips.starts, along, "right") - 1, 0)
@@ -202,7 +202,7 @@ def _placed(sheet: Sheet, old: Placement, found: Lattice) -> Placement | None:
     if not np.allclose([*found.cell, *found.walls], side, rtol=1e-3):
         sheet.why_unplaced = "its cells under --cell are not equal squares"
         return None
-    # From the centres, which grid lines do not shift.
+    # Measure from the cells' centres, since grid lines shift their edges.
     left, top = ((strips.starts[0] + strips.stops[0] - side) / 2 for strips in (columns, rows))
     up = len(sheet.cells) - top - side * len(rows.starts) if old.y_is_up else top
     if not old.is_usable:

@@ -1,4 +1,8 @@
-"""Find the coarsest lattice on which each cell of a drawing is all ink or all paper."""
+"""Find the coarsest lattice on which each cell of a drawing is all ink (wall) or all paper (open).
+
+A lattice is either equal squares, or a maze in which strips of walls and passages alternate. In a
+maze, a "post" is where two wall strips cross, and a "room" is where two passage strips cross.
+"""
 
 from collections.abc import Iterator
 from itertools import islice
@@ -11,20 +15,20 @@ from gridpath.formats.lattice.margins import Box, trimmed
 from gridpath.formats.lattice.periods import Edges, Spacing, Strips, edges_of, fit, periods
 from gridpath.formats.legend import Mask
 
-_STRAY = 0.06  # of a cell: more than this of the other shade is a mark
-_FEW_EDGES = 8  # so few may be in step by chance
-_MOST_TRIES = 12  # each reads every pixel
+_STRAY = 0.06  # A cell is mixed if more than this share of it has the other shade.
+_FEW_EDGES = 8  # So few edges may fit a period by chance.
+_MOST_TRIES = 12  # Trying a candidate reads every pixel, so only this many are tried.
 
-Candidate = tuple[list[Spacing], bool]  # for each axis; and whether to read it as a maze
+Candidate = tuple[list[Spacing], bool]  # It has each axis's spacing, and whether it is a maze.
 
 
 class Lattice(NamedTuple):
     rows: Strips
     columns: Strips
     blocked: Mask
-    mixed: Mask  # the cells that hold both ink and paper
+    mixed: Mask  # These cells hold both ink and paper.
     periods: tuple[float, ...]
-    walls: tuple[float, ...] = ()  # their height and width, in a maze of walls and passages
+    walls: tuple[float, ...] = ()  # In a maze, these are the height and the width of a post.
 
     @property
     def is_walled(self) -> bool:
@@ -37,7 +41,7 @@ class Lattice(NamedTuple):
 
 
 def squares(ink: Mask, side: int) -> Lattice:
-    """Whole squares from the top left corner, and those at the far sides that are over half."""
+    """Cut squares from the top left corner. One at a far side counts if most of it is there."""
     starts = [np.arange(0, length - side // 2, side) for length in ink.shape]
     rows, columns = (Strips(each, each + side, each < 0) for each in starts)
     mixed = _read(ink, rows, columns, exact=False)[1]
@@ -45,14 +49,17 @@ def squares(ink: Mask, side: int) -> Lattice:
 
 
 def find(ink: Mask, exact: bool) -> Lattice | None:
-    """Text is `exact`: it has no blur, marks or dark margin, and its cells need not be square."""
+    """Return the drawing's lattice, or None if it has none.
+
+    `exact` is for text, which has no blur, marks or dark margin, and whose cells may be oblong.
+    """
     page = tuple(slice(0, length) for length in ink.shape)
     outer = trimmed(ink, page, not exact)
     best = _in_box(ink, outer, exact)
     if exact:
         return best
     if not (best and best.is_walled) and (everything := trimmed(ink, page, False)) != outer:
-        other = _in_box(ink, everything, exact)  # small cells that stand apart can pass for letters
+        other = _in_box(ink, everything, exact)  # What looked like letters may be small cells.
         if other and not other.mixed.any() and other.cell.min() > 3.5:
             return other
     # A walled map may also stand beside a ruled line or a logo, or inside a frame.
@@ -75,11 +82,11 @@ def find(ink: Mask, exact: bool) -> Lattice | None:
 
 
 def _in_box(ink: Mask, outer: Box, exact: bool) -> Lattice | None:
-    """The rim of the ink may be that of a dark margin, so edges are taken from the paper's box."""
+    """Find a lattice in a box. Its rim may be a dark margin, so only edges within that count."""
     inner = outer if exact else trimmed(~ink, outer, True)
     edges = [edges_of(ink[:, inner[1]], inner[0]), edges_of(ink[inner[0]].T, inner[1])]
     for each, span, across in zip(edges, inner, inner[::-1], strict=True):
-        rim = each[:, [span.start, span.stop]]  # where short, a gap's mouth in a dark margin
+        rim = each[:, [span.start, span.stop]]  # A short edge here is only a maze's entrance.
         each[:, [span.start, span.stop]] = rim * (rim > 0.6 * (across.stop - across.start))
     if exact or sum(np.count_nonzero(each.any(0)) for each in edges) < _FEW_EDGES:
         for each, span, across in zip(edges, outer, outer[::-1], strict=True):
@@ -95,7 +102,7 @@ def _in_box(ink: Mask, outer: Box, exact: bool) -> Lattice | None:
             # With no wall around them, more than a few marks may be a caption.
             few = min(4, found.mixed.size / 8) + found.is_walled * found.mixed.size / 100
             if found.mixed.sum() <= few:
-                first = found  # but what looks like a mark may yet be a cell of a finer lattice
+                first = found  # Go on, since the marks may be cells of a finer lattice.
     return first
 
 
@@ -111,7 +118,7 @@ def _in_text(edges: list[Edges]) -> Iterator[Candidate]:
 
 
 def _in_picture(edges: list[Edges]) -> Iterator[Candidate]:
-    """The coarser come first."""
+    """Yield the candidate lattices of a picture, coarsest first."""
     stretched = [*_stretched(edges, exact=False)]
     for guess in periods(*edges):
         down, across = (fit(each, guess, exact=False) for each in edges)
@@ -121,7 +128,7 @@ def _in_picture(edges: list[Edges]) -> Iterator[Candidate]:
             yield stretched.pop()
         lines, period = (down.line, across.line), down.period
         is_used = down.is_used or across.is_used
-        # Some short period that is not whole fits nearly anything.
+        # Nearly any picture fits some short fractional period, so those need more evidence.
         is_whole, count = abs(period - round(period)) < 0.01, sum(map(np.count_nonzero, edges))
         if period < (3.5 if is_whole else 7.5) and not (is_used and (is_whole or count > 15)):
             continue
@@ -133,7 +140,7 @@ def _in_picture(edges: list[Edges]) -> Iterator[Candidate]:
 
 
 def _stretched(edges: list[Edges], exact: bool) -> Iterator[Candidate]:
-    """A maze whose rooms need not be square. A picture must have enough of them to show that."""
+    """Yield a maze whose rooms need not be square, if there are enough edges to be sure of it."""
     found: list[Spacing] = []
     for each in edges:
         fits = (fit(each, guess, exact, share=0.98) for guess in periods(each))
@@ -179,7 +186,7 @@ def _lattice(
     if fills(outer) and not (has_margin and outer == page) and not mixed[whole].any():
         box = whole
     if not cut(box).is_walled and fills(page) and not mixed.any():
-        box = cells(page)  # with no wall to mark the map's end, open rows are a part of it
+        box = cells(page)  # With no outer wall, open outer rows are part of the map.
     found = cut(box)
     if min(found.blocked.shape) < 2 or found.blocked.all() or not found.blocked.any():
         return None
@@ -190,7 +197,7 @@ def _lattice(
 
 
 def _within(strips: Strips, span: slice) -> slice:
-    """Those that lie at least half in a span of pixels."""
+    """Return the range of strips that lie at least half within a span of pixels."""
     middles = (strips.starts + strips.stops) / 2
     return slice(*np.searchsorted(middles, [span.start, span.stop + 0.25]).tolist())
 
@@ -200,10 +207,10 @@ def _sides(cells: Mask) -> tuple[Mask, ...]:
 
 
 def _with_outer_wall(paper: Lattice, box: Box, limit: Box, is_even: bool) -> Box:
-    """The paper's box takes in the outer wall only on a side where that has a gap."""
+    """Widen the box around the open cells by a strip on each side where it lacks the outer wall."""
     lacks = np.array([(~side).sum() > min(2, len(side) / 3) for side in _sides(paper.blocked)])
     if paper.walls:
-        lacks &= is_even  # else the strip beyond a wall is a room, whatever is drawn there
+        lacks &= is_even  # With thin walls, the strip beyond a wall strip is never a wall.
         lacks |= [not strips.is_wall[end] for strips in paper[:2] for end in (0, -1)]
     return tuple(
         slice(max(span.start - before, most.start), min(span.stop + after, most.stop))
@@ -212,7 +219,7 @@ def _with_outer_wall(paper: Lattice, box: Box, limit: Box, is_even: bool) -> Box
 
 
 def _read(ink: Mask, rows: Strips, columns: Strips, exact: bool) -> tuple[Mask, Mask]:
-    """Which cells are mostly ink, and which are mixed. The rim of a cell may be blurred."""
+    """Return the cells that are mostly ink, and the mixed ones. Blurred rims are ignored."""
     counts: NDArray[Any] = ink
     widths = []
     for strips in (rows, columns):
@@ -236,10 +243,10 @@ def _as_maze(found: Lattice, is_even: bool) -> Lattice | None:
         blocked[down][:, ~across].any() and blocked[~down][:, across].any()
     ):
         return None
-    if is_even:  # equal squares are read as they are drawn
+    if is_even:  # Equal squares are read as they are drawn.
         return found if not rooms.any() and (found.cell.max() > 1 or found.is_walled) else None
     if (found.cell < found.walls).any():
-        is_wide = (5 * found.cell > found.walls).all()  # unlike a light grid line
+        is_wide = (5 * found.cell > found.walls).all()  # A thinner passage is a light grid line.
         return found if is_wide and not rooms.any() and blocked[posts].mean() > 0.6 else None
     if rooms.mean() > 0.5 or (rooms.any() and (found.cell < 2.5 * np.array(found.walls)).any()):
         return None

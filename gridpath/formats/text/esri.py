@@ -21,7 +21,7 @@ _ESRI = r"ncols|nrows|[xy]llcorner|[xy]llcent(?:er|re)|cellsize|d[xy]|nodata(?:_
 _GRASS = r"north|south|east|west|rows|cols|null|type|multiplier"
 # A spreadsheet pads a line with separators.
 _FIELD = re.compile(rf"(?i)\s*+(?:({_ESRI})[\s,;]|({_GRASS})\s*+:)[\s,;]*+([^\s;]++)[\s,;]*+")
-_UNITS = {"met": "m", "foot": "ft", "feet": "ft"}  # by a part of the name in a .prj file
+_UNITS = {"met": "m", "foot": "ft", "feet": "ft"}  # The keys begin a unit's name in a .prj file.
 
 
 def read(source: Source, options: Options) -> Sheet:
@@ -65,12 +65,12 @@ def read(source: Source, options: Options) -> Sheet:
 
 
 def named_files(source: Source) -> list[str]:
-    """The path of the file that gives the raster's projection, if there is one."""
+    """Return the path of the file that gives the raster's projection, if there is one."""
     return companions.beside(source, ".prj")
 
 
 def _unit(source: Source) -> str:
-    """The unit that the .prj file names, in well-known text or in ArcInfo's older form."""
+    """Return the unit that the .prj file names, in well-known text or in ArcInfo's older form."""
     for path in named_files(source)[:1]:
         assert source.fetch is not None
         with within("its .prj file"):
@@ -87,7 +87,7 @@ def _unit(source: Source) -> str:
 
 
 def _header(lines: list[str]) -> tuple[dict[str, str], int, int]:
-    """Return its values, and the indices of its first line and of the line after it."""
+    """Return the header's values, and the indices of its first line and of the line after it."""
     header: dict[str, str] = {}
     first = 0
     for index, line in enumerate(lines):
@@ -118,7 +118,7 @@ def _numbers(
     numbers = array("d")
     counts: dict[int, int] = {}
     comma = " " if has_commas and not any(";" in line for line in lines[:begin]) else "."
-    is_word = math.isnan(number_of(no_data))  # such as `null`
+    is_word = math.isnan(number_of(no_data))  # It may be `null` or `*`, for example.
     for index in range(begin, len(lines)):
         if not (words := lines[index].replace(",", comma).replace(";", " ").split()):
             continue
@@ -148,7 +148,7 @@ def _could_be_row(line: str) -> bool:
 
 @np.errstate(over="ignore", invalid="ignore")
 def _is_missing(cells: NDArray[np.float64], no_data: str) -> Mask:
-    """Writers keep cells as float32, and print them to other digits than the header's value."""
+    """Find the no-data cells, which writers often round to float32 and print with fewer digits."""
     value = number_of(no_data)
     printed = [float(f"{np.float32(value):.{digits}g}") for digits in range(6, 10)]
     missing: Mask = np.isnan(cells) | np.isin(cells, [value, *printed])

@@ -20,7 +20,7 @@ from gridpath.formats.tiled.syntax import Node, children, real, whole
 from gridpath.formats.tiled.tilesets import Tile, class_of, properties, truth
 
 COLLIDES = "collides"
-_ACROSS, _DOWN, _DIAGONAL = 1 << 31, 1 << 30, 1 << 29  # the bits of an id that flip its tile
+_ACROSS, _DOWN, _DIAGONAL = 1 << 31, 1 << 30, 1 << 29  # These bits of an id flip its tile.
 
 
 class Collisions:
@@ -45,7 +45,7 @@ class Collisions:
         return tilesets.classes(self._source, self._notes)
 
     def _says(self, node: Node, name: str) -> bool | None:
-        """What a tile, an object or a layer says of a property, by itself or through its class."""
+        """Return a property of a tile, object or layer, or of its class, or None if unset."""
         if (own := truth(properties(node), name)) is not None or not class_of(node):
             return own
         verdicts = {truth(members, name) for members in self._members(node)}
@@ -66,7 +66,7 @@ class Collisions:
         return name.lower() == COLLIDES and bool(tile.shapes) if verdict is None else verdict
 
     def true_properties(self) -> list[str]:
-        """The names of the properties that are true of anything on the map."""
+        """Return the names of the properties that are true of anything on the map."""
         nodes = [tile.node for tile in self._tiles.values()]
         nodes += [node for _, node in self._objects]
         for layer in self._tile_layers + [layer for layer, _ in self._objects]:
@@ -103,7 +103,7 @@ class Collisions:
             )
 
     def covered(self, name: str) -> Mask:
-        """The cells that overlap anything of which this property is true."""
+        """Return the cells that overlap anything of which this property is true."""
         cells = np.zeros(self._area.shape, bool)
         for layer in self._tile_layers:
             with within(f"layer {quote(layer.path)}"):
@@ -136,7 +136,7 @@ class Collisions:
         cells |= np.isin(ids, in_place)
 
     def _keeps_to_its_cell(self, tile: Tile) -> bool:
-        """In an isometric map, a tall image only shows a tile's height above its cell."""
+        """Whether a tile blocks just its cell. On an isometric map, a tall image shows height."""
         is_flat = self._root.get("orientation", "orthogonal") == "orthogonal"
         return not is_flat or not (self._is_large(tile) or _offset(tile))
 
@@ -146,7 +146,10 @@ class Collisions:
         return not is_fitted and (tile.size.real > side.real or tile.size.imag > side.imag)
 
     def _tile_shapes(self, tile: Tile, gid: int) -> list[Shape]:
-        """In pixels from its cell's top left corner. A tile stands on the bottom left corner."""
+        """Return a tile's shapes, in pixels from its cell's top left corner.
+
+        Tiled aligns the bottom left corner of a tile's image with that of its cell.
+        """
         side = cell_size(self._root)
         shapes, size = [rectangle(side)], side
         if self._is_large(tile):
@@ -171,7 +174,7 @@ class Collisions:
             stamp(cells, many, top + row, left + column)
 
     def _object_shapes(self, layer: Layer, node: Node, name: str) -> list[Shape]:
-        """Where the object lies, in pixels, if the property is true of it."""
+        """Return an object's shapes in the map's pixels, or none if it lacks the property."""
         gid = whole(node, "gid", 0)
         tile = self._tiles.get(gid & MAX_ID)
         if (verdict := self._says(node, name)) is None:
@@ -197,7 +200,7 @@ def _offset(tile: Tile) -> complex:
 
 
 def _flipped(tile: Tile, gid: int) -> tuple[list[Shape], complex]:
-    """A tile's shapes, or else its whole image, and the image's size, after the flips of its id."""
+    """Return a tile's shapes (or else its whole image) and its size, flipped as its id says."""
     size = complex(tile.size.imag, tile.size.real) if gid & _DIAGONAL else tile.size
     shapes = []
     for shape in tile.shapes or [rectangle(tile.size)]:

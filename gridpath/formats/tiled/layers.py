@@ -14,11 +14,11 @@ from gridpath.formats.source import check_unpacked, within
 from gridpath.formats.tiled.syntax import Node, children, real, whole
 from gridpath.model.arrays import MAX_CELLS, check_size, size_text
 
-MAX_ID = (1 << 28) - 1  # the four bits above it are flips
+MAX_ID = (1 << 28) - 1  # The four bits above this say how a tile is flipped.
 
 _DEEPEST = 100
-_ALWAYS_PLAUSIBLE = 1 << 24  # cells
-_SPARSEST = 1000  # cells of a larger map for each that its layers hold
+_ALWAYS_PLAUSIBLE = 1 << 24  # A file of any size may claim this many cells.
+_SPARSEST = 1000  # A larger map may have this many cells for each that its layers hold.
 
 Ids = NDArray[np.uint32]
 
@@ -40,10 +40,10 @@ class Box(NamedTuple):
 
 class Layer(NamedTuple):
     name: str
-    path: str  # with the groups that hold it
+    path: str  # This is its name after those of its groups, such as "Top/Trees".
     node: Node
-    pieces: list[tuple[Box, Any]]  # each with its data: the chunks, or else the whole layer
-    groups: tuple[Node, ...]  # those that hold it, from the outermost
+    pieces: list[tuple[Box, Any]]  # Each chunk, or else the whole layer, has a box and its data.
+    groups: tuple[Node, ...]  # These hold the layer, and the outermost is first.
 
     @property
     def offset(self) -> complex:
@@ -62,7 +62,7 @@ class Layer(NamedTuple):
 
 
 def bounds(root: Node, layers: list[Layer]) -> Box:
-    """The cells that the map covers. An infinite one covers its chunks."""
+    """Return the map's extent in cells. For an infinite map, that is the box around its chunks."""
     boxes = [box for layer in layers for box, _ in layer.pieces]
     if not boxes:
         raise GridError("the map has no tiles")
@@ -89,7 +89,7 @@ def is_infinite(root: Node, layers: list[Layer]) -> bool:
 
 
 def cell_size(root: Node) -> complex:
-    """A cell's width and height in pixels, for placing what does not keep to the cells."""
+    """Return a cell's size in pixels, as width + height * 1j."""
     side = complex(real(root, "tilewidth"), real(root, "tileheight"))
     if root.get("orientation", "orthogonal") != "orthogonal" or min(side.real, side.imag) < 1:
         raise GridError(
@@ -100,7 +100,7 @@ def cell_size(root: Node) -> complex:
 
 
 def stamp(cells: NDArray[Any], patch: NDArray[Any], top: int, left: int) -> None:
-    """Raise cells to a patch with its corner at this row and column, as far as it is on the map."""
+    """Lay a patch at this row and column, clipped to the map. Each cell keeps the larger value."""
     rows = slice(max(top, 0), min(top + patch.shape[0], cells.shape[0]))
     columns = slice(max(left, 0), min(left + patch.shape[1], cells.shape[1]))
     if rows.start < rows.stop and columns.start < columns.stop:
@@ -109,7 +109,7 @@ def stamp(cells: NDArray[Any], patch: NDArray[Any], top: int, left: int) -> None
 
 
 def flipped_ids(layer: Layer, area: Box) -> Ids:
-    """The layer over the whole map, with the bits that flip each tile. An empty cell is 0."""
+    """Return a layer's tile ids over the whole map, with their flip bits. An empty cell is 0."""
     with within(f"layer {quote(layer.path)}"):
         tables = [(box, _decode(data, layer.node, box)) for box, data in layer.pieces]
     if len(tables) == 1 and tables[0][0] == area:
@@ -121,7 +121,7 @@ def flipped_ids(layer: Layer, area: Box) -> Ids:
 
 
 def uncovered(layers: list[Layer], area: Box) -> NDArray[np.bool_]:
-    """The cells that lie outside every chunk."""
+    """Return the cells that lie outside every chunk."""
     cells = np.ones(area.shape, bool)
     for layer in layers:
         for box, _ in layer.pieces:
@@ -130,7 +130,7 @@ def uncovered(layers: list[Layer], area: Box) -> NDArray[np.bool_]:
 
 
 def walk(root: Node, groups: tuple[Node, ...] = ()) -> Iterator[Layer]:
-    """Every layer but the groups, which give their layers."""
+    """Yield every layer, with each group replaced by the layers in it."""
     if len(groups) > _DEEPEST:
         raise GridError(f"the groups are nested more than {_DEEPEST} deep")
     for node in children(groups[-1] if groups else root, "layers"):
@@ -186,7 +186,7 @@ def _from_csv(text: str) -> Ids:
         raise GridError(f"its tile ids hold {quote(stray[0])}")
     ids = np.fromstring(text.replace(",", " ").strip(), np.int64, sep=" ")
     if ids.max(initial=0) >= 1 << 32:
-        number = text.replace(",", " ").split()[ids.argmax()]  # `ids` stops at 2^63
+        number = text.replace(",", " ").split()[ids.argmax()]  # `ids` saturates at 2^63.
         raise GridError(f"{quote(number)} is not a tile id")
     return ids.astype(np.uint32)
 
@@ -209,7 +209,7 @@ def _from_base64(text: str, compression: object, size: int) -> Ids:
 
 def _inflate(stream: bytes, size: int) -> bytes:
     check_unpacked(size, "it")
-    inflater = zlib.decompressobj(zlib.MAX_WBITS | 32)  # which takes gzip too
+    inflater = zlib.decompressobj(zlib.MAX_WBITS | 32)  # This accepts a gzip header too.
     try:
         data = inflater.decompress(stream, size + 1)
     except zlib.error as error:

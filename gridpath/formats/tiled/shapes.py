@@ -15,7 +15,7 @@ from gridpath.formats.tiled.syntax import Node, children, real
 
 Points = NDArray[np.complex128]
 
-_SLACK = 1e-6  # of a cell; rotating a shape leaves less noise than this
+_SLACK = 1e-6  # The rounding error of a rotated shape is less than this fraction of a cell.
 _SIDES = 64
 # A polygon just outside the unit circle, which touches it at the top, bottom, left and right.
 _CIRCLE = np.exp(2j * np.pi * (np.arange(_SIDES) + 0.5) / _SIDES) / math.cos(math.pi / _SIDES)
@@ -39,7 +39,7 @@ def size_of(node: Node, prefix: str = "") -> complex:
 
 
 def outline(node: Node) -> list[Shape]:
-    """The object's shape, where it stands. A point has none."""
+    """Return a list of the object's shape, at its place. The list is empty for a point."""
     size = size_of(node)
     if corners := children(node, "polygon") or children(node, "polyline"):
         points = np.array([complex(real(corner, "x"), real(corner, "y")) for corner in corners])

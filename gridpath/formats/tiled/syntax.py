@@ -1,4 +1,4 @@
-"""Parse Tiled's XML and JSON into one form: the dictionaries of its JSON. LDtk borrows this."""
+"""Parse Tiled's XML or JSON into dictionaries shaped like its JSON. LDtk's reader uses it too."""
 
 import json
 import re
@@ -57,7 +57,7 @@ def whole(node: Node, key: str, default: int | None = None) -> int:
 
 
 def real(node: Node, key: str) -> float:
-    """A length in pixels or an angle, which is 0 if the node has none."""
+    """Return a length in pixels or an angle, or 0 if the node has no such key."""
     if not abs(number := number_of(str(node.get(key) or 0))) < 1e12:
         raise GridError(f"{key} is {quote(node[key])}, which is not a usable number")
     return number
@@ -88,7 +88,7 @@ def _xml(text: str, begin: int) -> tuple[Node, int]:
         fault = expat.ErrorString(error.code)
         raise GridError(f"line {line}: this is not valid XML: {fault}") from None
     for element in root.iter():
-        element.tag = element.tag.rpartition("}")[2]  # without its namespace
+        element.tag = element.tag.rpartition("}")[2]  # Drop the namespace.
     comments = re.compile(r"(?s)(\s*+<!--.*?-->)*+").match(text, end)
     return _node(root, 0) | {"type": root.tag}, comments.end() if comments else end
 
@@ -106,7 +106,7 @@ def _node(element: ElementTree.Element, depth: int) -> Node:
         if child.tag == "tile" and element.tag in ("data", "chunk"):
             gid = child.get("gid", "0")
             lists["data"].append(int(gid) if gid.isdecimal() and len(gid) < 11 else gid)
-        elif child.tag in ("data", "properties"):  # JSON has no such level
+        elif child.tag in ("data", "properties"):  # JSON does not nest these.
             node |= _node(child, depth + 1)
         elif child.tag in ("point", "ellipse"):
             node[child.tag] = True

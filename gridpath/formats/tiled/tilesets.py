@@ -34,25 +34,25 @@ class Tile(NamedTuple):
 
 
 def properties(node: Node, key: str = "properties") -> dict[str, Any]:
-    """Before version 1.2, JSON kept them in a table by name."""
+    """Return a node's properties by name. Before version 1.2, JSON kept them in that form."""
     if isinstance(table := node.get(key), dict):
         return table
     return {str(one.get("name")): one.get("value") for one in children(node, key)}
 
 
 def truth(table: dict[str, Any], name: str) -> bool | None:
-    """What the property of this name says, in any letter case, or None if there is none."""
+    """Return whether the property of this name, in any letter case, is true, or None if unset."""
     values = [value for key, value in table.items() if key.strip().lower() == name.lower()]
     return any(str(value).strip().lower() in ("true", "1") for value in values) if values else None
 
 
 def class_of(node: Node) -> str:
-    """Tiled 1.9 alone calls it `class` on a tile or an object. A layer's `type` names no class."""
+    """Return a tile's or an object's class. Tiled 1.9 writes `class`, and the others `type`."""
     return str(node.get("class") or node.get("type") or "")
 
 
 def classes(source: Source, notes: list[str]) -> dict[str, list[dict[str, Any]]] | None:
-    """Each class's members in each project above the map, or None if no project can be read."""
+    """Return each class's members in each project above the map, or None with no such project."""
     found: dict[str, list[dict[str, Any]]] = defaultdict(list)
     has_project = False
     for path in companions.nearest(source, PROJECT):
@@ -93,7 +93,7 @@ def companion(source: Source, name: str, kind: str) -> Node:
 
 
 def _ranges(tilesets: list[Node]) -> Iterator[tuple[Node, int, int]]:
-    """Each tileset with the first and last id that is its own."""
+    """Yield each tileset with the first and last id that is its own."""
     tilesets = sorted(tilesets, key=lambda tileset: whole(tileset, "firstgid", 1))
     firsts = [whole(tileset, "firstgid", 1) for tileset in tilesets]
     for tileset, first, following in zip(tilesets, firsts, [*firsts[1:], MAX_ID], strict=False):
@@ -103,7 +103,7 @@ def _ranges(tilesets: list[Node]) -> Iterator[tuple[Node, int, int]]:
 
 
 def tile_nodes(tileset: Node) -> dict[int, Node]:
-    """By the tileset's own ids, from 0. Before version 1.2, JSON kept two tables by id."""
+    """Return a tileset's tiles by local id. Before version 1.2, JSON kept two tables by id."""
     if isinstance(table := tileset.get("tiles"), dict):
         nodes = {key: node | {"id": key} for key, node in table.items() if isinstance(node, dict)}
     else:

@@ -30,7 +30,7 @@ from gridpath.formats.tiled.tilesets import PROJECT
 from gridpath.model.info import Choice
 from gridpath.model.world import Placement
 
-_SQUARE_GRIDS = "orthogonal", "isometric", "oblique"  # drawn askew, with the same neighbours
+_SQUARE_GRIDS = "orthogonal", "isometric", "oblique"  # Skewing keeps a cell's neighbours.
 
 
 def read(source: Source, options: Options) -> Sheet:
@@ -72,7 +72,7 @@ def read(source: Source, options: Options) -> Sheet:
 
 
 def _placement(root: Node, area: Box) -> Placement | None:
-    """Only where a step is as many pixels along a row as down a column, and at right angles."""
+    """Place the map in pixels, or return None unless it is orthogonal with square tiles."""
     width, height = (number_of(str(root.get(side))) for side in ("tilewidth", "tileheight"))
     if root.get("orientation", "orthogonal") != "orthogonal" or width != height:
         return None
@@ -80,7 +80,7 @@ def _placement(root: Node, area: Box) -> Placement | None:
 
 
 def named_files(source: Source) -> list[str]:
-    """The paths at which `read` may look for tilesets, templates and the project."""
+    """Return the paths at which `read` may look for tilesets, templates and the project."""
     root = parse(source.text, []) if "source" in source.text or "template" in source.text else {}
     names = [tileset.get("source") for tileset in children(root, "tilesets")]
     names += [
@@ -101,7 +101,7 @@ def _check_kind(root: Node) -> None:
 
 
 def _choose(layers: list[Layer], options: Options) -> tuple[list[Layer], Choice]:
-    """The tile layers to read. A group's name stands for all that it holds."""
+    """Return the tile layers to read. A group's name stands for all that it holds."""
     chosen = tiled = [layer for layer in layers if layer.has_tiles]
     paths = tuple(layer.path for layer in tiled)
     if (name := options.layer) is not None and tiled:
@@ -124,7 +124,7 @@ def _listed(layers: list[Layer]) -> str:
 
 
 def _flatten(layers: list[Layer], root: Node, area: Box, options: Options, names: list[str]) -> Ids:
-    """Keep, for each cell, the tile that matters most: an end, a solid, a wall, the highest id."""
+    """Merge the layers into one id a cell: an end, else a solid, else a wall, else the highest."""
     groups = options.wall, options.solid
     ranks = [_ids(tuple(symbol for symbol in group if symbol not in names)) for group in groups]
     ranks.append(_ids(options.start.symbols + options.goal.symbols))
