@@ -183,8 +183,9 @@ class Collisions:
             return outline(node) if verdict else []
         size = size_of(node) or tile.size or cell_size(self._root)
         shapes, own = _flipped(tile, gid)
-        if not (own.real and own.imag):
-            shapes, own = [rectangle(size)], size
+        if min(own.real, own.imag) < 1:  # The tileset gives no size, so the whole object blocks.
+            own = cell_size(self._root)
+            shapes = [rectangle(own)]
         alignment = str(tile.tileset.get("objectalignment", "unspecified"))
         alignment = alignment.replace("unspecified", "bottomleft")
         across = 0 if "left" in alignment else 1 if "right" in alignment else 0.5

@@ -78,8 +78,11 @@ def test_an_object_may_opt_out_and_a_point_has_no_extent():
     assert walls(level(tiles(1), things)) == "0000/0000/0100"
 
 
-def test_an_object_collides_as_its_tile_does():
-    assert walls(level(tiles(), objects({"gid": 1, "x": 0, "y": 10}))) == "1000/0000/0000"
+@pytest.mark.parametrize("side", [10, 0, 1e-320])
+def test_an_object_collides_as_its_tile_does(side):
+    thing = {"gid": 1, "x": 0, "y": 10, "width": 10, "height": 10}
+    text = level(tiles(), objects(thing), tileset={"tilewidth": side})
+    assert walls(text) == "1000/0000/0000"
 
 
 def test_objects_in_xml_and_their_templates(save):
