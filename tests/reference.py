@@ -34,6 +34,7 @@ class World:
     body: list | None = None  # the offsets that a large agent covers
     edges: dict | None = None
     limit: float | None = None
+    has_corners: bool = False  # the moves are 8 or octile, and not a list of offsets
 
     def covered(self, position):
         """The cells under the agent, in reading order."""
@@ -61,10 +62,17 @@ class World:
         toll = 0
         for cell in self.broken(position, before):
             toll += 1 if self.hardness is None else int(self.hardness[cell])
-        if self.edges and before:
-            offset = tuple(map(operator.sub, position, before))
-            toll += float(self.edges[offset][before]) if offset in self.edges else 0
-        return toll
+        return toll + (self.edge(before, position) if self.edges and before else 0)
+
+    def edge(self, cell, near):
+        """What a move spends on edges. A diagonal with no array takes the cheaper way round."""
+        offset = tuple(map(operator.sub, near, cell))
+        if offset in self.edges:
+            return float(self.edges[offset][cell])
+        if self.has_corners and len(offset) == 2 and all(offset):
+            sides = (near[0], cell[1]), (cell[0], near[1])
+            return min(self.edge(cell, side) + self.edge(side, near) for side in sides)
+        return 0
 
     def moves(self, cell, only=None):
         """Yield each cell that one step reaches, and the step's cost as an exact integer."""
@@ -89,8 +97,25 @@ def square(size):
 
 
 def disc(radius):
-    around = itertools.product(range(-int(radius), int(radius) + 1), repeat=2)
-    return [offset for offset in around if math.hypot(*offset) <= radius]
+    """The offsets of the cells whose squares a disc overlaps. Touching does not count."""
+    around = itertools.product(range(-int(radius) - 1, int(radius) + 2), repeat=2)
+    gaps = {offset: math.hypot(*(max(0, abs(d) - 0.5) for d in offset)) for offset in around}
+    return [offset for offset, gap in gaps.items() if gap < radius - 1e-9 or offset == (0, 0)]
+
+
+def clearance(a, b, cells):
+    """The least distance from the line between two centres to the squares of these cells."""
+    low, high = np.zeros(len(cells)), np.ones(len(cells))
+
+    def distances(shares):
+        points = np.add(a, np.outer(shares, np.subtract(b, a)))
+        return np.hypot(*np.maximum(abs(points - cells) - 0.5, 0).T)
+
+    for _ in range(70):  # The distance to a square is convex along the line: a ternary search.
+        early, late = (2 * low + high) / 3, (low + 2 * high) / 3
+        is_early = distances(early) <= distances(late)
+        low, high = np.where(is_early, low, early), np.where(is_early, late, high)
+    return distances(low).min(initial=math.inf)
 
 
 def settle(world, starts, k):

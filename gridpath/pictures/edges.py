@@ -47,13 +47,29 @@ def thin_walls(edges: Edges, moves: Sequence[Position] | None) -> Iterator[ThinW
                         yield ThinWalls((easier, harder), move, origins)
 
 
-def spent_by_step(edges: Edges, path: Cells) -> NDArray[np.uint8]:
-    steps = np.diff(path, axis=0)
-    spent = np.zeros(len(steps), np.uint8)
-    for move, spends in edges.items():
-        is_made = (steps == move).all(1)
-        spent[is_made] = spends[tuple(path[:-1][is_made].T)]
+def spent_by_step(edges: Edges, path: Cells, has_corners: bool) -> NDArray[np.float64]:
+    """Return what each step of the path spends on edges, which is infinite for a closed one.
+
+    With `has_corners`, a diagonal that has no array spends what the cheaper way round it would.
+    """
+    here, there = path[:-1], path[1:]
+    spent = _spent(edges, here, there)
+    if has_corners and edges:
+        sides = np.where([True, False], here, there), np.where([False, True], here, there)
+        ways = [_spent(edges, here, side) + _spent(edges, side, there) for side in sides]
+        is_derived = (here != there).all(1)
+        for move in edges:
+            is_derived &= (there - here != move).any(1)
+        spent[is_derived] = np.minimum(*ways)[is_derived]
     return spent
+
+
+def _spent(edges: Edges, here: Cells, there: Cells) -> NDArray[np.float64]:
+    spent = np.zeros(len(here))
+    for move, spends in edges.items():
+        is_made = (there - here == move).all(1)
+        spent[is_made] = spends[tuple(here[is_made].T)]
+    return np.where(spent == NEVER, np.inf, spent)
 
 
 def _reverse(move: Position) -> Position:

@@ -9,8 +9,9 @@ from numpy.typing import ArrayLike, NDArray
 
 from gridpath.errors import GridError, quote
 from gridpath.grid import Grid, Map, as_grid, engine_of
-from gridpath.model.arrays import NEVER, size_text
+from gridpath.model.arrays import size_text
 from gridpath.model.body import POINT, Body, margins
+from gridpath.model.moves import OFFSETS
 from gridpath.model.positions import position_array
 from gridpath.model.query import Query
 from gridpath.model.result import Result, query_of
@@ -122,8 +123,10 @@ def _path_scene(grid: Grid, result: Result, query: Query | None) -> Scene:
     if path.shape[1] != 2 or path.min() < 0 or (path >= grid.shape).any():
         raise _foreign("result")
     scene = Scene(grid, query, path[:1], path[-1:], path=path, broken=result.broken)
-    swept, spent = scene.under(path), edges.spent_by_step(engine_of(grid).edges, path)
-    is_blocked = (spent == NEVER).any() or (grid.solid is not None and grid.solid[swept].any())
+    swept = scene.under(path)
+    has_corners = query is not None and query.moves.name != OFFSETS
+    spent = edges.spent_by_step(engine_of(grid).edges, path, has_corners)
+    is_blocked = np.isinf(spent).any() or (grid.solid is not None and grid.solid[swept].any())
     walls = np.argwhere(swept & grid.walls)
     if is_blocked or not np.array_equal(walls, np.unique(result.broken, axis=0)):
         raise _foreign("result")

@@ -1,4 +1,10 @@
-"""Where a walker on a path must turn."""
+"""Find the points of a path at which a walker must turn.
+
+This module checks that the path fits the map. `kernels/waypoints.py` chooses the points.
+"""
+
+import math
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -9,10 +15,11 @@ from gridpath.engine.workspace import Workspace
 from gridpath.errors import GridError, quote
 from gridpath.grid import Map, consult
 from gridpath.jit import bind
+from gridpath.jit.floats import float_buffer
 from gridpath.kernels.protocol import PAUSED, SOLID
 from gridpath.kernels.waypoints import WaypointState, step_key, tighten
 from gridpath.model.arrays import size_text
-from gridpath.model.body import POINT, Body, margins, newly_covered, offsets_of
+from gridpath.model.body import POINT, ROUNDING, Body, margins, newly_covered, offsets_of
 from gridpath.model.info import MapInfo
 from gridpath.model.moves import FOUR, OFFSETS, Moves, choose
 from gridpath.model.positions import Position, position_array
@@ -21,8 +28,8 @@ from gridpath.model.result import Result, query_of
 
 Integers = NDArray[np.int64]
 
-SLICE = 1 << 22  # work between returns to Python, where Ctrl-C is seen
-# A stencil of these shares the map's own tolls and weights, so it takes no time to make.
+SLICE = 1 << 22  # The kernel returns to Python after about so many cells, so that Ctrl-C is seen.
+# These moves need no wider border than the map's own, so asking for their tolls copies nothing.
 STAYING = Moves(OFFSETS, ((0, 0),))
 COMPASS = {
     "north": (-1, 0),
@@ -39,8 +46,9 @@ COMPASS = {
 def waypoints(grid: Map, result: Result) -> NDArray[np.int64]:
     """The rows of `result.path` where a walker must turn, both ends included.
 
-    Each leg is one step of the path, or a straight line that touches no cell that would break
-    anything more, nor one dearer than any in the stretch that it replaces. None can be dropped.
+    Each leg is one step of the path, or a straight line that breaks nothing more than the path
+    does, keeps the query's `radius` clear, and costs no more than the stretch that it replaces.
+    No waypoint can be dropped.
 
     >>> from gridpath import solve
     >>> grid = [[0, 0, 0, 0],
@@ -65,41 +73,53 @@ def _waypoints(workspace: Workspace, engine: Engine, info: MapInfo, result: Resu
     moves = query.moves if query else choose(8 if steps.all(1).any() else 4, None, shape)
     _check_path(shape, path, steps, moves, body)
 
-    stencil = engine.stencil(Query(shape, 0, (), (), STAYING))
-    padded, weights = stencil.padded, stencil.prices.weights
+    padded = engine.stencil(Query(shape, 0, (), (), STAYING)).padded
     cells = padded.origin + path @ padded.strides
     broken = padded.origin + position_array(shape, result.broken, "broken") @ padded.strides
-    broken = np.sort(np.append(broken, -1))
+    broken = np.sort(np.append(broken, -1))  # The extra item keeps it from being empty.
     _check_walls(padded, _covered(padded, cells, moves, body), broken)
 
+    radius = query.radius / ROUNDING if query else 0.0
     edges = {move: engine.edges[move].ravel() for move in moves.offsets if move in engine.edges}
-    kept, nothing = np.empty_like(cells), cells[:0]
+    kept = np.empty_like(cells)
     state = WaypointState(
         tolls=padded.tolls,
         stride=padded.strides[0],
         origin=padded.origin,
         columns=shape[1],
-        body=np.array(body, np.int64).ravel(),
         broken=broken,
-        weights=weights,
-        dearest=nothing if weights is None else np.tile(weights[cells].astype(np.int64), 2),
-        taken=np.sort(step_key(cells[:-1], *steps.T)) if edges else nothing,  # type: ignore[arg-type]
+        body=np.array(POINT if radius else body, np.int64).ravel(),
+        radius=float_buffer(np.array([radius])),
+        reach=math.ceil(radius),
+        has_diagonals=moves.name != FOUR.name,
+        steps=np.sort(step_key(cells[:-1], *steps.T)) if edges else cells[:0],  # type: ignore[arg-type]
         path=path.ravel(),
         kept=kept,
         **{name: edges.get(move, padded.tolls[:0]) for name, move in COMPASS.items()},
+        **_cost_fields(engine.costs, path, steps),
     )
     run = bind(tighten, state)
     while run() == PAUSED:
-        state.stop = state.work + SLICE
+        state.stop = state.work + 1 + SLICE // len(body)
     return path[kept[: state.count]]
+
+
+def _cost_fields(costs: NDArray[Any] | None, path: Integers, steps: Integers) -> dict[str, Any]:
+    """Return the kernel's fields for costs. Those that a map has no use for are empty."""
+    fields = {"costs32": np.empty(0, np.float32), "costs64": np.empty(0), "step_costs": np.empty(0)}
+    if costs is not None:
+        fields[f"costs{8 * costs.itemsize}"] = costs
+        halves = costs[tuple(path.T)].astype(float) / 2  # Half of a step lies in each of its cells.
+        fields["step_costs"] = (halves[:-1] + halves[1:]) * np.hypot(*steps.T)
+    return {name: float_buffer(floats) for name, floats in fields.items()}
 
 
 def _check_query(shape: Position, query: Query | None) -> None:
     if len(shape) != 2:
         raise GridError(f"waypoints are only for 2-D maps, and this one is {size_text(shape)}")
     if query and query.shape != shape:
-        sizes = size_text(query.shape), size_text(shape)
-        raise GridError(f"the result is of a {sizes[0]} map, but this one is {sizes[1]}")
+        theirs = size_text(query.shape)
+        raise GridError(f"the result is of a {theirs} map, but this one is {size_text(shape)}")
     if query and query.moves.name == OFFSETS:
         raise GridError("waypoints are only for moves 4, 8 and octile, not for moves as offsets")
 
@@ -117,10 +137,11 @@ def _check_path(shape: Position, path: Integers, steps: Integers, moves: Moves, 
 
 
 def _covered(padded: PaddedGrid, cells: Integers, moves: Moves, body: Body) -> Integers:
-    """Every cell that the agent covers on its way."""
+    """Return every cell that the agent covers on its way."""
     if body == POINT:
         return cells
-    parts, steps = [cells[0] + offsets_of(body) @ padded.strides], np.diff(cells)
+    parts = [cells[0] + offsets_of(body) @ padded.strides]
+    steps = np.diff(cells)
     for move in moves.offsets:
         front = offsets_of(newly_covered(body, move)) @ padded.strides
         parts.append(np.add.outer(cells[1:][steps == padded.step(move)], front).ravel())

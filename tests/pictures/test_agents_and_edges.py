@@ -100,6 +100,18 @@ def test_thin_walls(key):
     assert text(grid, solve(grid, 2, goal=(0, 3)))[0] == "S * x G ."
 
 
+def test_a_diagonal_breaks_the_thin_wall_that_it_crosses(key):
+    cells = np.zeros((2, 2))
+    grid = Grid(cells, edges={(0, 1): cells + 1})
+    result = solve(grid, 1, moves=8)
+    draw(grid, result)
+    assert (result.steps, "broken thin wall" in key) == (1, True)
+    draw(grid, solve(grid, moves=[(1, 1)]))
+    assert "broken thin wall" not in key
+    with pytest.raises(GridError, match="another map"):
+        draw(Grid(cells, edges={(0, 1): cells + np.inf}), result)
+
+
 def test_edges_of_other_moves_are_left_out(key):
     grid = Grid(OPEN, edges={(1, 1): np.full(OPEN.shape, np.inf)})
     for moves in 4, 8:

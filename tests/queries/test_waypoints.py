@@ -1,5 +1,6 @@
 """Waypoints, held to a naive checker that clips each line against each cell in fractions."""
 
+import math
 import pickle
 import threading
 import tracemalloc
@@ -8,6 +9,7 @@ from itertools import pairwise, product
 
 import numpy as np
 import pytest
+import reference
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
@@ -17,6 +19,7 @@ from gridpath.generate import generate
 from gridpath.grid import engine_of
 
 AROUND = [move for move in product((-1, 0, 1), repeat=2) if any(move)]
+RADII = 0.2, 0.5, 1.2, 2.3
 HALF = Fraction(1, 2)
 
 
@@ -34,36 +37,44 @@ def touched(a, b):
     return spans
 
 
+def line_cost(costs, a, b):
+    """Each cell's cost times the length of the line inside it."""
+    shares = {cell: leaves - enters for cell, (enters, leaves) in touched(a, b).items()}
+    return math.dist(a, b) * sum(float(costs[cell]) * n for cell, n in shares.items() if n)
+
+
 def check(grid, result, moves=4, size=None, radius=None):
     path, broken = [*map(tuple, result.path.tolist())], {*map(tuple, result.broken.tolist())}
     body = [*product(range(size or 1), repeat=2)]
-    if radius:
-        body = [(r, c) for r, c in product(range(-3, 4), repeat=2) if r * r + c * c <= radius**2]
     blocked = grid.walls if grid.solid is None else grid.walls | grid.solid
     passable = broken | {*map(tuple, np.argwhere(~blocked).tolist())}
-    costs, edges = np.ones(grid.shape) if grid.costs is None else grid.costs, grid.edges
-    edges = {move: edges[move] for move in edges if moves != 4 or 0 in move}
+    obstacles = np.array([*{*product(*(range(-1, n + 1) for n in grid.shape))} - passable])
+    costs = np.ones(grid.shape) if grid.costs is None else grid.costs
+    step_costs = [line_cost(costs, a, b) for a, b in pairwise(path)]
+    world = reference.World(grid.walls, edges=grid.edges, has_corners=True)
 
     def is_legal(i, j):
-        spans, dearest = touched(path[i], path[j]), max(costs[cell] for cell in path[i : j + 1])
+        spans = touched(path[i], path[j])
         heading = np.sign(np.subtract(path[j], path[i]))
         for cell, (_, leaves) in spans.items():
-            if costs[cell] > dearest or {(cell[0] + r, cell[1] + c) for r, c in body} - passable:
-                return j == i + 1
-            for move, spends in edges.items():
+            if {(cell[0] + r, cell[1] + c) for r, c in body} - passable:
+                return False
+            for move in reference.FOUR if moves == 4 else AROUND:
                 near = cell[0] + move[0], cell[1] + move[1]
                 is_onward = all(d in (0, way) for d, way in zip(move, heading, strict=True))
                 is_made = is_onward and near in spans and spans[near][0] == leaves
-                if is_made and spends[cell] and (cell, near) not in pairwise(path):
-                    return j == i + 1
-        return True
+                if is_made and world.edge(cell, near) and (cell, near) not in pairwise(path):
+                    return False
+        if radius and reference.clearance(path[i], path[j], obstacles) < radius - 1e-9:
+            return False
+        return line_cost(costs, path[i], path[j]) <= sum(step_costs[i:j]) * (1 + 5e-10)
 
     points = waypoints(grid, result)
     assert (points.dtype, points.shape[1:]) == (np.int64, (2,))
     places = [path.index(tuple(point)) for point in points.tolist()]
     assert places == sorted({*places})
     assert places[:1] + places[-1:] == [0, len(path) - 1] * result.found
-    assert all(is_legal(i, j) for i, j in pairwise(places))
+    assert all(j == i + 1 or is_legal(i, j) for i, j in pairwise(places))
     assert not any(is_legal(i, j) for i, j in zip(places, places[2:], strict=False))
 
 
@@ -78,14 +89,17 @@ def random_cases(seed):
         return np.where(rng.random(shape) < share, rng.choice(values, shape), 0)
 
     shape = tuple(rng.integers(5, 17, 2))
-    agent = pick({}, {}, {}, {}, {"size": 2}, {"size": 3}, {"radius": 1}, {"radius": 2.3})
+    agent = pick({}, {}, {}, {}, {}, {"size": 2}, {"size": 3}, *({"radius": r} for r in RADII))
     crowding = pick(0.1, 0.2, 0.4) / (4 if agent else 1)
+    with_edges = pick(AROUND, AROUND[3:], reference.FOUR)
+    whole = 1 + some(0.3, -1, 1, 4, np.inf)
+    real = np.e + some(0.4, 0.1, np.pi)
     grid = Grid(
         some(crowding, 1),
         hardness=pick(None, 1 + some(0.5, 1, 2)),
         solid=pick(None, some(crowding / 5, 1)),
-        costs=pick(None, None, 1 + some(0.3, -1, 1, 4, np.inf), np.e + some(0.4, 0.1, np.pi)),
-        edges=pick(None, {move: some(0.12, 1, 1, np.inf) for move in AROUND[pick(0, 3) :]}),
+        costs=pick(None, None, whole, real, real.astype(np.float32)),
+        edges=pick(None, {move: some(0.12, 1, 1, np.inf) for move in with_edges}),
     )
     moves = pick(4, 8, "octile")
     corners = None if moves == 4 else pick("any", "one-free", "both-free")
@@ -173,9 +187,36 @@ def test_a_line_through_a_corner_minds_only_the_moves_that_lead_on(heading):
         assert (len(waypoints(grid, path)) > 2) == (is_onward and move != heading)
 
 
+def test_a_leg_does_not_cut_across_dear_ground_that_the_path_went_round():
+    costs = np.ones((3, 7))
+    costs[1:, 1:6] = costs[2, 6] = 50
+    grid = Grid(costs=costs)
+    result = solve(grid, start=(2, 0), goal=(2, 6), moves="octile")
+    assert len(waypoints(grid, result)) > 2
+    check(grid, result, "octile")
+
+
 def test_costs_that_differ_by_rounding_are_equal():
-    grid = Grid(costs=[[0.3, 0.3], [0.1 + 0.2, 0.3]])
-    assert len(waypoints(grid, made([(0, 0), (0, 1), (1, 1)]))) == 2
+    grid = Grid(costs=np.tile([0.3, 0.1 + 0.2], (900, 450)))
+    assert len(waypoints(grid, made([(n, n) for n in range(900)]))) == 2
+    assert len(waypoints(grid, made([(0, n) for n in range(900)]))) == 2
+
+
+@pytest.mark.parametrize("excess", [-1e-8, 1e-8])
+def test_a_dear_cell_earlier_in_the_path_does_not_blur_a_leg(excess):
+    """The leg from (0, 2) to (0, 4) costs 1 + x, and the way round by (1, 3) costs 2√2."""
+    x = 2 * math.sqrt(2) - 1 + excess
+    grid = Grid([[1, 1, 0, 0, 0], [0, 0, 1, 0, 0]], costs=[[1, 1, 1, x, 1], [1e9, 1, 1, 1, 1]])
+    path = made([(1, 0), (1, 1), (0, 2), (1, 3), (0, 4)])
+    assert ([1, 3] in waypoints(grid, path).tolist()) == (excess > 0)
+
+
+@pytest.mark.parametrize(("radius", "is_straight"), [(0.1, True), (0.11, False)])
+def test_a_leg_may_touch_its_radius(radius, is_straight):
+    """The line from (0, 0) to (3, 4) passes 0.1 from the wall's corner at (0.5, 0.5)."""
+    cells = np.zeros((4, 5))
+    cells[1, 0] = 1
+    assert (len(waypoints(cells, solve(cells, radius=radius))) == 2) == is_straight
 
 
 def test_it_looks_past_what_hides_the_middle_of_the_path():
@@ -192,7 +233,7 @@ def test_it_follows_edits():
     assert len(waypoints(grid, result)) == 3
     grid.edit([(0, 1), (1, 1)], wall=False)
     assert len(waypoints(grid, result)) == 2
-    grid.edit([(1, 1)], cost=2)
+    grid.edit([(1, 1)], cost=4)
     assert len(waypoints(grid, result)) == 3
     for cell, change in ((0, 2), {"wall": True}), ((0, 1), {"solid": True}):
         grid.edit([cell], **change)
@@ -222,8 +263,7 @@ def test_it_takes_no_memory_for_the_rest_of_the_map():
     grid = Grid(costs=np.full(shape, np.pi), edges={(0, 1): np.zeros(shape)})
     field = gridpath.distance_field(grid, 1, goal=(9, 5), moves="octile", size=2, limit=99)
     result = field.path_from((0, 0), k=0)
-    waypoints(Grid(costs=[[np.pi, np.e]]), made([(0, 0)]))  # loads the kernel
-    waypoints(Grid(costs=[[1, 2]]), made([(0, 0)]))
+    waypoints([[0]], made([(0, 0)]))  # loads the kernel
     tracemalloc.start()
     try:
         assert len(waypoints(grid, result)) == 2

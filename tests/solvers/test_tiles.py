@@ -9,7 +9,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from reference import World, check, frontier
 from strategies import generators
-from test_wider_model import CORNERS, Case, assert_every_query, assert_field, cube
+from test_against_reference import CORNERS, Case, assert_every_query, assert_field, cube
 
 import gridpath
 from gridpath.solvers import SOLVERS, lanes, tiles

@@ -1,4 +1,4 @@
-"""The arguments and the corners of limits, large agents, edges, fields and edits."""
+"""The arguments and the edge cases of limits, large agents, edges, fields and edits."""
 
 import math
 import pickle
@@ -162,31 +162,37 @@ def test_a_field_and_a_partial_result_can_be_pickled():
     assert copy.costs.tolist() == [[0, 1, 2, -1]]
     assert copy.path_to((0, 2)) == field.path_to((0, 2))
     twin.edit([(0, 1)])
-    stale = pickle.loads(pickle.dumps(copy))
-    assert stale.lengths.tolist() == [[1, 2, 3, -1]]
-    with pytest.raises(GridError, match="was edited"):
-        stale.path_to((0, 2))
+    assert pickle.loads(pickle.dumps(copy)).path_to((0, 2)).walls == 0
+    assert field.path_to((0, 2)).walls == 1
     assert pickle.loads(pickle.dumps(gridpath.solve(grid, closest=True))).partial
 
 
 @pytest.mark.parametrize("rules", [{}, {"k": 20}, {"moves": [(0, 1), (0, 2)]}])
-def test_lengths_that_are_first_read_after_an_edit_are_those_from_before(rules):
+def test_a_field_follows_its_grid_but_an_array_already_read_does_not(rules):
     for grid, lengths in (Grid([[0, 0]]), [[2, 1]]), (Grid(costs=[[1, 3]]), [[3, 0]]):
-        field = gridpath.distance_field(grid, **rules)
-        grid.edit([(0, 0), (0, 1)], solid=True, cost=2)
-        assert field.lengths.tolist() == lengths
+        read, unread, snapshot = (
+            gridpath.distance_field(each, **rules) for each in (grid, grid, Grid(grid))
+        )
+        before = read.lengths
+        grid.edit([(0, 0)], solid=True)
+        for field in read, unread, pickle.loads(pickle.dumps(read)):
+            assert (field.lengths[0, 0], field.costs[0, 0]) == (-1, -1)
+            assert not field.path_from((0, 0))
+            assert field.step((0, 0)).tolist() == [0, 0]
+        assert before.tolist() == snapshot.lengths.tolist() == lengths
 
 
-def test_an_edit_that_changes_nothing_leaves_fields_valid():
+def test_an_edit_that_changes_nothing_causes_no_new_search():
     grid = Grid([[0, 1, 0]])
     field = gridpath.distance_field(grid, 1)
+    lengths = field.lengths
     grid.edit(grid.walls, wall=True)
     grid.edit(np.zeros((1, 3), bool), cost=5)
     grid.edit([(0, 1)], solid=False, hardness=1, cost=1)
     assert (grid.costs, grid.solid, field.path_from((0, 0)).walls) == (None, None, 1)
+    assert field.lengths is lengths
     grid.edit([(0, 1)], hardness=2)
-    with pytest.raises(GridError, match="was edited"):
-        field.step([(0, 0)])
+    assert field.step([(0, 0)]).tolist() == [[0, 0]]
 
 
 def test_a_finite_cost_opens_a_cell_unless_it_was_marked_solid():
@@ -215,11 +221,61 @@ def test_a_bad_edit_changes_nothing(cells, change, message):
     assert not grid.walls.any()
 
 
-def test_two_cells_from_nonzero_read_as_positions_with_a_warning():
-    grid = Grid(OPEN)
-    with pytest.warns(UserWarning, match="pass the mask"):
-        grid.edit((np.array([0, 1]), np.array([2, 3])), wall=True)
-    assert np.argwhere(grid.walls).tolist() == [[0, 1], [2, 3]]
+def test_two_cells_from_nonzero_are_refused_and_their_mask_is_taken():
+    """Their two rows and two columns could pass for two positions."""
+    grid, mask = Grid(np.zeros((6, 6))), np.zeros((6, 6), bool)
+    mask[1, 5] = mask[2, 4] = True
+    for call in (
+        lambda cells: gridpath.solve(grid, goal=cells).steps == 6,
+        lambda cells: gridpath.solve(grid, start=cells).steps == 4,
+        lambda cells: np.array_equal(gridpath.distance_field(grid, goal=cells).costs == 0, mask),
+        lambda cells: grid.edit(cells, wall=True) or np.array_equal(grid.walls, mask),
+    ):
+        with pytest.raises(GridError, match="pass the mask"):
+            call(np.nonzero(mask))
+        assert call(mask)
+
+
+def test_a_mask_of_no_ends_is_refused():
+    with pytest.raises(GridError, match="goal is empty"):
+        gridpath.solve(OPEN, goal=OPEN == 1)
+
+
+@pytest.mark.parametrize(("radius", "fits"), [(1.5, True), (1.51, False), (1.9, False)])
+def test_a_disc_must_be_no_wider_than_the_door(radius, fits):
+    walls = np.zeros((11, 15), bool)
+    walls[:4, 7] = walls[7:, 7] = True  # The door is 3 cells wide.
+    assert gridpath.solve(walls, start=(5, 2), goal=(5, 12), radius=radius).found == fits
+
+
+@pytest.mark.parametrize("moves", [8, "octile"])
+def test_a_ledge_cannot_be_climbed_diagonally_unless_the_diagonal_has_an_array(moves):
+    ledge, ends = {(-1, 0): np.full((2, 2), np.inf)}, {"start": (1, 0), "goal": (0, 0)}
+    assert not gridpath.solve(Grid(np.zeros((2, 2)), edges=ledge), moves=moves, **ends)
+    ramp = ledge | {(-1, 1): np.zeros((2, 2))}
+    assert gridpath.solve(Grid(np.zeros((2, 2)), edges=ramp), moves=moves, **ends).steps == 2
+
+
+def test_an_octile_tie_breaks_no_wall():
+    """Both ways cost 6√2. The cost of π, far away, must not make each diagonal round alone."""
+    x, walls = math.inf, np.zeros((5, 6), bool)
+    walls[0, 2] = True
+    costs = [
+        [x, x, 2, x, x, math.pi],
+        [x, 1, x, 2, x, x],
+        [1, x, x, x, 1, x],
+        [x, 1, x, 3, x, x],
+        [x, x, 1, x, x, x],
+    ]
+    rules = {"start": (2, 0), "goal": (2, 4), "moves": "octile", "corners": "any"}
+    assert gridpath.solve(Grid(walls, costs=costs), 1, **rules).walls == 0
+
+
+def test_true_may_be_stored_as_255():
+    """Pillow's 1-bit pictures give such arrays."""
+    grid = Grid([[0, 0, 0]])
+    grid.edit(np.ones((1, 3), bool), wall=np.array([[0, 255, 0]], np.uint8).view(bool))
+    assert gridpath.solve(grid, 1).length == 3
 
 
 @pytest.mark.parametrize("form", [list, lambda mask: tuple(map(tuple, mask.tolist()))])

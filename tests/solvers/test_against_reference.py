@@ -1,4 +1,4 @@
-"""Every part of the wider model, crossed with every query and solver, against the reference."""
+"""Every option of a map or a query, crossed with every query and solver, against the reference."""
 
 import itertools
 import math
@@ -27,7 +27,7 @@ COSTS = [
     [0.25, 1.000000001, 300.5],
 ]
 AGENTS = [("size", square, n) for n in (1, 2, 2, 3)] + [
-    ("radius", disc, r) for r in (0.5, 1, 1, 1.5, 2)
+    ("radius", disc, r) for r in (0.5, 0.6, 1, 1.55, 2)
 ]
 
 
@@ -73,6 +73,7 @@ def cases(draw):
     if moves in (8, "octile"):
         corners = draw(st.sampled_from([None, *CORNERS]))
         world.offsets, world.octile, rules["corners"] = cube(2), moves == "octile", corners
+        world.has_corners = True
         world.free_sides = CORNERS.index(corners) if corners else 2 * world.octile
     elif moves in ("knight", "any"):  # one-way, and perhaps more than bfs takes
         every = cube(len(shape), 3)
@@ -219,7 +220,7 @@ def test_edits_between_queries(case, rng):
 
 @FEWER
 @given(generators, st.sampled_from([4, 8, "octile"]))
-def test_every_addition_across_tiles(cramped, rng, moves):
+def test_every_option_across_tiles(cramped, rng, moves):
     shape = 19, 34
     world, rules = World(rng.random(shape) < rng.choice([0.05, 0.45])), {"moves": moves}
     world.solid = rng.random(shape) < 0.03

@@ -1,4 +1,4 @@
-"""The wider model on the command line, and `tradeoff`, `field` and `scen`."""
+"""Moves, costs and 3-D maps on the command line, and `tradeoff`, `field` and `scen`."""
 
 import csv
 import json
