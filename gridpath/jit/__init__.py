@@ -4,7 +4,8 @@ A kernel is a plain Python function of one `Record`. It works on integers, flat 
 vectors of `gridpath.jit.vectors`, allocates nothing, and returns a non-zero integer.
 """
 
-from gridpath.jit.loader import bind, helper
+from gridpath.jit.helpers import helper
+from gridpath.jit.loader import bind
 from gridpath.jit.record import Buffer, Constant, Record
 from gridpath.jit.vectors import Vector
 

@@ -7,24 +7,21 @@ import sys
 import threading
 import time
 from collections.abc import Callable
-from contextvars import ContextVar
+from contextvars import ContextVar, copy_context
 from functools import lru_cache, partial
 from importlib import import_module
-from typing import Any, TypeVar
+from typing import TypeVar
 
 from gridpath.errors import GridError, printable, quote
 from gridpath.jit import cache, target
+from gridpath.jit.helpers import Kernel
 from gridpath.jit.record import Layout, Record
 
-Entry = Callable[[int], int]  # of a record's address
-Kernel = Callable[[Any], int]
-Function = TypeVar("Function", bound=Callable[..., Any])
+Entry = Callable[[int], int]  # It takes a record's address, and returns the kernel's status.
 State = TypeVar("State", bound=Record)
 
 MODES = ("cached", "portable", "checked", "numba", "python")
 HAS_SHORTCUT = sys.platform == "linux" and os.uname().machine == "x86_64" and sys.maxsize > 2**32
-
-HELPERS: list[Callable[..., Any]] = []
 
 mode = (
     "python" if target.is_on("disable_jit", False) else os.environ.get("GRIDPATH_JIT") or "cached"
@@ -41,18 +38,12 @@ class NotCachedError(BaseException):
     """Raised in place of compiling, for a caller who has turned `may_compile` off."""
 
 
-def helper(function: Function) -> Function:
-    """Let kernels call this function."""
-    HELPERS.append(function)
-    return function
-
-
 def bind(kernel: Callable[[State], int], record: State) -> Callable[[], int]:
     """Return a function that runs the kernel on the record, without the GIL."""
     key = kernel, record.layout(), mode
     if key not in _entries:
         began = time.perf_counter()
-        _entries.setdefault(key, _load(*key))
+        _shielded(lambda: _entries.setdefault(key, _load(*key)))
         _loading_seconds.set(_loading_seconds.get() + time.perf_counter() - began)
     if (entry := _entries[key]) is None:
         return partial(kernel, record)
@@ -62,12 +53,37 @@ def bind(kernel: Callable[[State], int], record: State) -> Callable[[], int]:
 
 
 def clock() -> float:
-    """Seconds, on a clock that stands still while this thread compiles or loads a kernel."""
+    """Return seconds on a clock that stands still while this thread compiles or loads a kernel."""
     return time.perf_counter() - _loading_seconds.get()
 
 
+def _shielded(task: Callable[[], object]) -> None:
+    """Run a task on another thread, so that Ctrl-C ends the wait for it but not the task itself.
+
+    If an import of Numba or llvmlite is interrupted, the process can never use them again.
+    """
+    failures: list[BaseException] = []
+    running = threading.Lock()
+
+    def work() -> None:
+        try:
+            task()
+        except BaseException as error:
+            failures.append(error)
+        running.release()
+
+    running.acquire()
+    try:
+        threading.Thread(target=copy_context().run, args=(work,)).start()
+    except RuntimeError:  # Python is shutting down, or the system allows no more threads.
+        work()
+    running.acquire()  # Ctrl-C in `Thread.join` would make Python exit without waiting.
+    if failures:
+        raise failures[0]
+
+
 def _load(kernel: Kernel, layout: Layout, mode: str) -> Entry | None:
-    """Each route is slower than the one before, and leans on less. None is plain Python."""
+    """Try each way to get machine code, the quickest first. Return None to run plain Python."""
     if mode not in MODES:
         raise GridError(f"GRIDPATH_JIT is {quote(mode)}; it may be {', '.join(MODES)}")
     if mode not in ("numba", "python"):
@@ -130,7 +146,7 @@ def _compiler_lock() -> "threading.RLock":
 
 @lru_cache
 def _lock_forks_out() -> "threading.RLock":
-    """A fork waits for this lock, or its child would inherit the compiler's, held by no one."""
+    """Return the lock for compiling. A fork waits for it, so that no child inherits it held."""
     if hasattr(os, "register_at_fork"):
         import logging  # noqa: F401 (Numba logs, so a fork must take that lock only after ours)
 

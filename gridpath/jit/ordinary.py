@@ -10,7 +10,7 @@ from numba.extending import intrinsic, overload_attribute, register_jitable, typ
 
 from gridpath.jit.buffer_type import BufferType
 from gridpath.jit.definitions import RULES, Rule, int64
-from gridpath.jit.loader import HELPERS, Kernel
+from gridpath.jit.helpers import HELPERS, Kernel
 from gridpath.jit.record import Layout
 from gridpath.jit.record_type import RecordType, copy_in, copy_out, read_field
 

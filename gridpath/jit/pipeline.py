@@ -19,7 +19,7 @@ from numba.core.targetconfig import ConfigStack
 
 from gridpath.jit.buffer_type import BufferType
 from gridpath.jit.definitions import RULES, Rule, int64
-from gridpath.jit.loader import HELPERS, Kernel
+from gridpath.jit.helpers import HELPERS, Kernel
 from gridpath.jit.record import Layout
 from gridpath.jit.record_type import RecordType, copy_in, copy_out, read_field, symbol_of
 from gridpath.jit.vector_ir import WORD

@@ -7,6 +7,7 @@ import shutil
 import subprocess
 import sys
 from pathlib import Path
+from unittest import mock
 
 import numpy as np
 import pytest
@@ -232,6 +233,34 @@ def test_a_route_that_fails_falls_back_and_says_so_once(folder, monkeypatch, dam
     assert out == "3\n3\n"
     assert err.count("ordinary way") == err.count(note) == 1
     assert err.count("\n") == 1 + (note == "plain Python")
+
+
+INTERRUPTED_IMPORT = """
+import signal, sys, threading, gridpath
+
+def press_ctrl_c(event, arguments):
+    if event == "import" and arguments[0] == "numba.core.typing" and not presses:
+        presses.append(signal.pthread_kill(threading.main_thread().ident, signal.SIGINT))
+
+presses = []
+sys.addaudithook(press_ctrl_c)
+try:
+    gridpath.solve([[0, 1, 0]], 1, solver="bfs")
+except KeyboardInterrupt:
+    print("interrupted")
+"""
+
+
+@pytest.mark.skipif(os.name != "posix", reason="needs signals")
+def test_ctrl_c_while_numba_is_imported_does_not_stop_later_compiling(folder):
+    assert python(INTERRUPTED_IMPORT + SOLVE) == ("interrupted\n3\n", "")
+    assert cache.files()
+
+
+def test_a_kernel_loads_where_no_thread_can_start(monkeypatch):
+    monkeypatch.setattr(loader, "_entries", {})
+    monkeypatch.setattr("threading.Thread.start", mock.Mock(side_effect=RuntimeError))
+    assert gridpath.solve(gridpath.Grid([[0, 1, 0]]), 1, solver="bfs").length == 3
 
 
 def test_the_portable_loader_runs_the_vector_searches(monkeypatch):
