@@ -1,7 +1,7 @@
 import click
 
 import gridpath
-from gridpath.cli import options, output, progress
+from gridpath.cli import hints, options, output, progress
 from gridpath.errors import GridError, naming, quote
 
 
@@ -10,7 +10,7 @@ from gridpath.errors import GridError, naming, quote
 @options.k_option
 @click.option("--out", type=click.Path(), metavar="FILE", help="A .npy or .csv file to write.")
 @click.option("--image", type=click.Path(), metavar="FILE", help="A .png file for a heat map.")
-@click.option("--outward", is_flag=True, help="From the start to every cell, not to the goal.")
+@click.option("--outward", is_flag=True, help="Spread from the map's own start.")
 @options.search_options
 @options.setup_options
 def command(
@@ -23,28 +23,28 @@ def command(
 ) -> None:
     """Write every cell's length to the goal, or from the start.
 
-    A cell with no path gets -1. With costs, octile moves or --world, cells get the cost.
+    With --start R,C or --outward, the field spreads from the start. A cell with no path gets -1.
+    With costs, octile moves or --world, cells get the cost.
 
     \b
     Examples:
       gridpath field map.txt --k 3 --goal 9,9 --out lengths.npy
       gridpath field map.txt --k 3 --image heat.png
-      gridpath field map.txt --outward --start 4,4 --limit 6 --out range.csv
+      gridpath field map.txt --start 4,4 --limit 6 --out range.csv
     """
     import numpy as np
 
     if out is None and image is None:
         raise click.UsageError("Give --out FILE, --image FILE or both.")
+    outward = outward or any(isinstance(start, tuple) for start in setup.reading["start"])
     if outward and any(isinstance(goal, tuple) for goal in setup.reading["goal"]):
-        raise click.UsageError("--outward spreads from --start, and takes no --goal.")
-    if not outward and any(isinstance(start, tuple) for start in setup.reading["start"]):
-        output.say("this field leads to the goal; to spread from --start, give --outward")
+        raise click.UsageError("A field that spreads from a start takes no --goal.")
     is_csv = out is not None and out.lower().endswith(".csv")
     if out is not None and not (is_csv or out.lower().endswith(".npy")):
         raise GridError(f"--out {quote(out)} must end in .npy or .csv")
     if image is not None:
         output.check_png(image)
-    grid = output.load_for([out, image], name, setup)
+    grid = setup.load_for([out, image], name)
     if is_csv and len(grid.shape) > 2:
         raise GridError("a 3-D field does not fit a table; write .npy")
     if image is not None:
@@ -52,6 +52,7 @@ def command(
     k, start = options.budget(grid, k), setup.checked(grid).starts if outward else None
     with progress.shown():
         field = gridpath.distance_field(grid, k, start=start, **setup.query(grid))
+    hints.name_blocked_source(grid, setup, "start" if outward else "goal", field.k)
     if out is not None:
         values = setup.units(grid).cost(field.costs) if setup.world else field.lengths
         with naming(out), open(out, "wb") as file:

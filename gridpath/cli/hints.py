@@ -1,4 +1,4 @@
-"""Say what would give a path where there is none, or the one that a maze is meant to have."""
+"""Explain why there is no path, or why the path may not be the one that the user meant."""
 
 from __future__ import annotations
 
@@ -14,24 +14,62 @@ from gridpath.cli.output import number_text, position_text, say
 if TYPE_CHECKING:
     from gridpath.cli.options import Setup
     from gridpath.grid import Grid
+    from gridpath.model.body import Body
+    from gridpath.model.positions import Position
     from gridpath.model.query import Query
 
 _ANY_K = sys.maxsize
 
 
 def offer(grid: Grid, setup: Setup, k: int | None) -> None:
-    """`k` is the budget that gave no path, or None if any was allowed."""
+    """Say why there is no path within the budget `k`, which is None if any was allowed.
+
+    A blocked end is always named. Advice that takes another search is given only to a terminal.
+    """
+    from gridpath.formats.legend import DRAWN
+    from gridpath.grid import info_of
+    from gridpath.model.body import POINT
+
     if name_gaps(grid, setup, "no path from corner to corner"):
         return
-    if sys.stderr is not None and sys.stderr.isatty():
-        sys.stdout.flush()  # the answer first: a hint can take another search
-        with progress.shown():
-            hints = _hints(grid, setup, _ANY_K if k is None else k)
+    sys.stdout.flush()
+    query, k = setup.checked(grid), _ANY_K if k is None else k
+    ends = (
+        {"start": query.starts} if query.closest else {"start": query.starts, "goal": query.goals}
+    )
+    blocked = [_blocked_end(grid, setup, query, name, each) for name, each in ends.items()]
+    hints = [hint for _, hint in blocked if hint]
+    toll = max(toll for toll, _ in blocked)
+    # If a large agent cannot stand at an end, the cure is to move that end, and not a huge K.
+    may_break = toll <= (_ANY_K if query.body == POINT else k)
+    if may_break and sys.stderr is not None and sys.stderr.isatty():
+        if query.closest:  # Any start that can be stood on then has a path.
+            hints.append(f"--k {toll} is the least that works")
+        else:
+            with progress.shown():
+                hints += _remedies(grid, setup, query, k)
+    is_drawn = not DRAWN.isdisjoint(info_of(grid).symbols[0])  # A `#` is never the floor.
+    may_be_swapped = not (setup.invert or setup.wall or setup.values or is_drawn)
+    if hints and may_be_swapped and all(grid.walls[end] for end in query.starts + query.goals):
+        hints.append("if walls and open cells are swapped, give --invert")
+    if hints:
         say("no path: " + "; ".join(hints))
 
 
+def name_blocked_source(grid: Grid, setup: Setup, name: str, k: int) -> None:
+    """Say so if a field is empty because the agent cannot stand at its "start" or "goal"."""
+    query = setup.checked(grid)
+    ends = query.starts if name == "start" else query.goals
+    toll, hint = _blocked_end(grid, setup, query, name, ends)
+    if toll > k:
+        say(f"no cell has a path: {hint}")
+
+
 def name_gaps(grid: Grid, setup: Setup, fault: str = "the ends are the map's corners") -> bool:
-    """It takes no search, so a pipe gets it too. A large K finds a path between the wrong ends."""
+    """If the ends default to corners of a border with two gaps, name the gaps and return True.
+
+    This is said even when there is a path, since a large K joins the wrong ends too.
+    """
     from gridpath.formats.gaps import unused_gaps
 
     if gaps := unused_gaps(grid):
@@ -41,56 +79,79 @@ def name_gaps(grid: Grid, setup: Setup, fault: str = "the ends are the map's cor
     return bool(gaps)
 
 
-def _hints(grid: Grid, setup: Setup, k: int) -> list[str]:
-    from gridpath.formats.legend import DRAWN
-    from gridpath.grid import info_of
+def _blocked_end(
+    grid: Grid, setup: Setup, query: Query, name: str, ends: tuple[Position, ...]
+) -> tuple[float, str]:
+    """Return the least budget needed to stand on one of these ends, and a hint unless that is 0."""
     from gridpath.model.body import POINT
 
-    query, units = setup.checked(grid), setup.units(grid)
-    is_point = query.body == POINT
-    hints, ends_in_walls = [], 0
-    for name, ends in (("start", query.starts), ("goal", query.goals)):
-        toll = _least_toll(grid, query, ends)
-        end = f"the {name} {position_text(units.points(ends[0]))}"
-        if toll == math.inf:
-            fault = f"{end} is solid" if is_point else f"the agent does not fit at {end}"
-            return [f"{fault}; --{name} moves it"]
-        if toll:
-            hints.append(
-                f"{end} is itself a wall" if is_point else f"at {end} the agent covers a wall"
-            )
-            ends_in_walls += all(grid.walls[end] for end in ends)
-        if query.closest:  # then any start that can be stood on has a path
-            return [*hints, f"--k {toll} is the least that works"]
-    hints += _remedies(grid, setup, query, k)
-    is_drawn = not DRAWN.isdisjoint(info_of(grid).symbols[0])  # a `#` is never the floor
-    if ends_in_walls == 2 and not (setup.invert or setup.wall or setup.values or is_drawn):
-        hints.append("if walls and open cells are swapped, give --invert")
-    return hints
+    toll, end = _cheapest_end(grid, query.body, ends)
+    if not toll:
+        return 0, ""
+    units = setup.units(grid)
+    where = f"the {name} {position_text(units.points(end))}"
+    if query.body == POINT:
+        fault = f"{where} is solid" if toll == math.inf else f"{where} is itself a wall"
+    elif toll == math.inf:
+        fault = f"the agent does not fit at {where}"
+    else:
+        fault = f"{where} is too near a wall for the agent"
+    if (nearest := _nearest_fit(grid, query.body, end)) is None:
+        return toll, f"{fault} (no position on the map is clear)"
+    return (
+        toll,
+        f"{fault} (the nearest that fits is --{name} {position_text(units.points(nearest))})",
+    )
 
 
-def _least_toll(grid: Grid, query: Query, ends: tuple[tuple[int, ...], ...]) -> float:
-    """What it spends to stand on the cheapest of these ends. Infinite if the agent fits at none."""
+def _cheapest_end(grid: Grid, body: Body, ends: tuple[Position, ...]) -> tuple[float, Position]:
+    """Return the least budget needed to stand on an end, and that end. It may be infinite."""
     import numpy as np
 
     from gridpath.model.body import POINT, offsets_of
 
-    offsets = np.zeros((1, 1), int) if query.body == POINT else offsets_of(query.body)
-    least, walls, hardness, solid = math.inf, grid.walls, grid.hardness, grid.solid
+    offsets = np.zeros((1, 1), int) if body == POINT else offsets_of(body)
+    best = math.inf, ends[0]
     for end in ends:
         covered = offsets + end
         if covered.min() < 0 or (covered >= grid.shape).any():
             continue
         cells = tuple(covered.T)
-        if solid is None or not solid[cells].any():
-            tolls = walls[cells] if hardness is None else walls[cells] * hardness[cells]
-            if not (least := min(least, int(tolls.sum()))):
+        if grid.solid is None or not grid.solid[cells].any():
+            tolls = grid.walls[cells] * (1 if grid.hardness is None else grid.hardness[cells])
+            best = min(best, (int(tolls.sum()), end))
+            if not best[0]:
                 break
-    return least
+    return best
+
+
+def _nearest_fit(grid: Grid, body: Body, end: Position) -> Position | None:
+    """Return the position nearest to `end` at which the agent covers only open cells."""
+    import numpy as np
+
+    from gridpath.model.body import margins
+    from gridpath.pictures.masks import covered
+
+    mirrored = tuple((-row, -last, -first) for row, first, last in reversed(body))
+    before, after = margins(body)
+    reach = 8
+    while True:  # Look in ever larger boxes, so that a near answer is quick on a huge map.
+        box = tuple(slice(max(0, at - reach - before), at + reach + after + 1) for at in end)
+        blocked = grid.walls[box] if grid.solid is None else grid.walls[box] | grid.solid[box]
+        inside = tuple(slice(before, max(0, side - after)) for side in blocked.shape)
+        fits = np.argwhere(~covered(blocked, mirrored)[inside])
+        fits += [side.start + before for side in box]
+        squares = ((fits - end) ** 2).sum(1)
+        is_whole_map = reach >= max(grid.shape)
+        if len(fits) and (is_whole_map or squares.min() <= reach**2):
+            return tuple(fits[squares.argmin()].tolist())
+        if is_whole_map:
+            return None
+        reach *= 2
 
 
 def _remedies(grid: Grid, setup: Setup, query: Query, k: int) -> Iterator[str]:
-    """Each option is tried alone, and with no search that weighs walls against a limit."""
+    """Yield the changes that would give a path. Each is tried alone, to keep the searches quick."""
     from gridpath.model.body import POINT, ROUNDING
 
     units = setup.units(grid)

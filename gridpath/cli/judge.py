@@ -1,4 +1,4 @@
-"""What `solve` and `stress` share of the judges, and all of `solve --problem`."""
+"""`solve --problem`, and the list of judges that `solve` and `stress` both offer."""
 
 import sys
 
@@ -6,7 +6,8 @@ import click
 from click.core import ParameterSource
 
 from gridpath.cli import options, progress
-from gridpath.cli.output import Report, check_targets
+from gridpath.cli.output import check_targets
+from gridpath.cli.report import Report
 from gridpath.judges import JUDGES
 
 PROBLEMS = click.Choice(list(JUDGES))
@@ -20,7 +21,7 @@ _ANSWERS = {
 
 
 def listing() -> str:
-    """For the end of a command's help."""
+    """Return the table of problems that ends a command's help."""
     lines = ["\b", "Problems:"]
     for problem, judge in JUDGES.items():
         site, header = judge.title.split()[0], judge.header.replace("\n", ", ")

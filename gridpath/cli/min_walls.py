@@ -2,13 +2,13 @@ import click
 
 import gridpath
 from gridpath.cli import hints, options, progress
-from gridpath.cli.output import Report
+from gridpath.cli.report import Report, report_options
 
 
 @click.command("min-walls")
 @options.map_argument
 @options.solver_option
-@options.report_options
+@report_options
 @options.search_options
 @options.setup_options
 def command(name: str | None, solver: str, report: Report, setup: options.Setup) -> None:

@@ -12,7 +12,7 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from gridpath.cli.output import Report, say
+from gridpath.cli.output import check_targets, say
 from gridpath.errors import GridError, quote
 
 if TYPE_CHECKING:
@@ -26,7 +26,7 @@ _RULES = "moves", "corners", "limit", "size", "radius", "closest"
 
 
 def stacked(*options: Decorator) -> Decorator:
-    """Several options as one decorator."""
+    """Combine several options into one decorator."""
     return lambda command: functools.reduce(lambda f, option: option(f), options[::-1], command)
 
 
@@ -75,7 +75,7 @@ class Setup:
 
     @property
     def reading(self) -> Any:
-        """The keywords of `load`."""
+        """The keyword arguments for `gridpath.load`."""
         ends = {
             end: [_end(text, end, self.world) for text in getattr(self, end)]
             for end in ("start", "goal")
@@ -92,15 +92,23 @@ class Setup:
         for note in grid.notes:
             say(note)
         if grid.resolution and not self.world and 0 < (self.radius or 0) < 1:
-            say(f"--radius {self.radius} counts cells, so the agent covers only one; see --world")
+            say(f"--radius {self.radius} counts cells; for the map's own units, give --world")
         if self.costs is not None:
             from gridpath.formats.costs import with_costs
 
             return with_costs(grid, self.load_costs())
         return grid
 
+    def load_for(self, targets: list[str | int | None], name: str | None) -> Grid:
+        """Read the map, and refuse output files that cannot be written or that it is read from."""
+        from gridpath.formats import guard
+
+        check_targets(targets, name, self.costs)
+        with guard.guarding(targets):
+            return self.load(name)
+
     def load_costs(self) -> Any:
-        """The array in the file of costs, or None."""
+        """Return the array in the file that `--costs` names, or None without that option."""
         if self.costs is None:
             return None
         from gridpath.formats.costs import load_costs
@@ -112,7 +120,7 @@ class Setup:
 
     @property
     def rules(self) -> dict[str, Any]:
-        """The keywords of a query that were given, in the user's units."""
+        """The query's keyword arguments that the user gave, in the user's units."""
         values = {name: getattr(self, name) for name in _RULES}
         return {name: v for name, v in values.items() if v is not None and v is not False}
 
@@ -123,11 +131,11 @@ class Setup:
         return Units(grid.shape, info_of(grid).placement if self.world else None)
 
     def query(self, grid: Grid) -> dict[str, Any]:
-        """The rules in cells, as the library takes them."""
+        """Return `rules` converted to cells, as the library takes them."""
         return self.units(grid).in_cells(self.rules)
 
     def checked(self, grid: Grid) -> Query:
-        """The query with its defaults filled in, such as the ends."""
+        """Return the query with its defaults filled in, such as the ends."""
         from gridpath.grid import info_of
         from gridpath.model.query import checked
 
@@ -138,14 +146,14 @@ class Setup:
 
 
 def map_name(name: str | None) -> str:
-    """With no name, `-` for stdin, unless that would wait for the keyboard."""
+    """Return the map's name, or else `-` for stdin unless that would wait for the keyboard."""
     if name is None and (sys.stdin is None or sys.stdin.isatty()):
         raise click.UsageError("Name a map file, or pipe one in.", click.get_current_context())
     return "-" if name is None else name
 
 
 def _end(text: str, name: str, world: bool) -> str | tuple[float, ...]:
-    """A position or a point if it is written as one, or else a symbol."""
+    """Parse a start or goal as a position or a point. Any other text is a symbol of the map."""
     parts = text.strip("()[]").split(",")
     if len(parts) == 1:
         return text
@@ -161,7 +169,7 @@ def _end(text: str, name: str, world: bool) -> str | tuple[float, ...]:
 
 
 def budget(grid: Grid, k: int | None) -> int | None:
-    """Pass `k` on, and say so if the one that a header only implies will be used instead."""
+    """Return `k`. If it is None and the file's header only implies a budget, tell the user."""
     from gridpath.grid import info_of
 
     if k is None and info_of(grid).k_is_implied:
@@ -170,7 +178,7 @@ def budget(grid: Grid, k: int | None) -> int | None:
 
 
 def names_in(module: str, table: str, *more: str) -> Callable[[object, object, str], list[str]]:
-    """Shell completion from a table that is too slow to import for anything less."""
+    """Return a shell completer for a table's names. It imports the table only when it is used."""
 
     def complete(context: object, parameter: object, typed: str) -> list[str]:
         names = *more, *getattr(import_module(f"gridpath.{module}"), table)
@@ -212,7 +220,7 @@ world_option = click.option(
 search_options = stacked(
     click.option("--limit", type=float, metavar="COST", help="A dearer path counts as none."),
     click.option("--size", type=int, metavar="N", help="The agent covers N x N cells."),
-    click.option("--radius", type=float, metavar="R", help="It covers the cells within R."),
+    click.option("--radius", type=float, metavar="R", help="The agent is a disc of radius R."),
     world_option,
 )
 closest_option = click.option(
@@ -250,13 +258,4 @@ setup_options = bundle(
         "--cell", metavar="N|auto", help="A cell is drawn with N x N pixels or characters."
     ),
     _choice("--frame", "skip keep", "A row or column that could be the map's or its frame's."),
-)
-report_options = bundle(
-    "report",
-    Report,
-    click.option("--path", is_flag=True, help="Also print the path, one row,column a line."),
-    waypoints_option,
-    click.option("--json", is_flag=True, help="Print one JSON object, the path included."),
-    click.option("--show", is_flag=True, help="Also draw the map and the path in the terminal."),
-    click.option("--image", type=click.Path(), metavar="FILE", help="Draw them in a .png file."),
 )

@@ -2,7 +2,7 @@ import click
 
 import gridpath
 from gridpath.cli import hints, judge, options, progress
-from gridpath.cli.output import Report
+from gridpath.cli.report import Report, report_options
 
 
 @click.command("solve", epilog=judge.listing())
@@ -13,7 +13,7 @@ from gridpath.cli.output import Report
 @click.option(
     "--problem", type=judge.PROBLEMS, metavar="P", help="Read and answer as this judge does."
 )
-@options.report_options
+@report_options
 @options.closest_option
 @options.search_options
 @options.setup_options

@@ -2,6 +2,8 @@
 
 import csv
 import json
+import math
+import re
 import sys
 from pathlib import Path
 from unittest import mock
@@ -9,6 +11,7 @@ from unittest import mock
 import numpy as np
 import pytest
 from PIL import Image
+from reference import World, disc, square
 
 import gridpath
 from gridpath.pictures import image, scene
@@ -69,8 +72,7 @@ def test_a_partial_path_is_called_so(command, save):
         ("solve --k 1 --path", "0.2 -0.25,0.25 -0.15,0.25 -0.05,0.25"),
         ("solve --limit 0.4", "0.4"),
         ("solve --limit 0.39", "-1"),
-        ("solve --radius 0.09", "0.4"),
-        ("solve --radius 0.1", "-1"),
+        ("solve --radius 0.05", "0.4"),
         ("min-walls --waypoints", "0 -0.25,0.25 -0.25,0.15 -0.05,0.15 -0.05,0.25"),
         ("tradeoff", "walls length 0 0.4 1 0.2"),
         ("tradeoff --moves octile --limit 0.3", "walls length 1 0.2"),
@@ -122,6 +124,7 @@ def test_info(command, room):
         ("batch --limit -1", "limit is -1.0"),
         ("batch --world --start 1,2,3", "the start must be X,Y"),
         ("field --outward --goal 0,0 --out a.npy", "no --goal"),
+        ("field --start 0,2 --goal 0,0 --out a.npy", "no --goal"),
     ],
 )
 def test_refusals(refused, room, line, words):
@@ -144,18 +147,24 @@ def test_world_needs_a_resolution(refused, save):
         (
             GAP,
             "solve --size 2 --goal 2,4",
-            "the agent does not fit at the goal 2,4; --goal moves it",
+            "the agent does not fit at the goal 2,4 (the nearest that fits is --goal 1,3)",
         ),
-        (GAP, "solve --size 9", "the agent does not fit at the start 0,0; --start moves it"),
+        (
+            GAP,
+            "solve --size 9",
+            "the agent does not fit at the start 0,0 (no position on the map is clear); "
+            "the agent does not fit at the goal 0,1 (no position on the map is clear)",
+        ),
         (
             "0100\n0000",
             "solve --size 2 --closest",
-            "at the start 0,0 the agent covers a wall; --k 1 is the least that works",
+            "the start 0,0 is too near a wall for the agent (the nearest that fits is --start 0,2)",
         ),
         (
-            "11~",
+            "10~",
             "solve --closest --solid ~",
-            "the start 0,0 is itself a wall; --k 1 is the least that works",
+            "the start 0,0 is itself a wall (the nearest that fits is --start 0,1); "
+            "--k 1 is the least that works",
         ),
         (
             "..~..\n.....",
@@ -173,6 +182,45 @@ def test_hints_in_the_world(command, room, monkeypatch):
     monkeypatch.setattr(sys.stderr, "isatty", lambda: True)
     assert "--limit 0.4 is" in command("solve", room, *ACROSS, "--limit", 0.1)[2]
     assert "fit at the start -0.25,0.25" in command("solve", room, *ACROSS, "--radius", 0.1)[2]
+
+
+@pytest.mark.parametrize("line", ["solve", "min-walls", "tradeoff", "field --out a.npy"])
+def test_a_pipe_is_told_of_a_solid_end(command, save, monkeypatch, line):
+    monkeypatch.chdir(save("..\n~~").parent)
+    err = command(*line.split(), "map.txt", "--solid", "~")[2]
+    assert err.endswith("the goal 1,1 is solid (the nearest that fits is --goal 0,1)\n")
+
+
+@pytest.mark.parametrize("is_terminal", [False, True])
+def test_a_robot_near_a_wall_is_told_where_it_fits_and_not_to_break_walls(
+    command, monkeypatch, is_terminal
+):
+    monkeypatch.setattr(sys.stderr, "isatty", lambda: is_terminal)
+    office = Path(__file__).parents[2] / "examples" / "office.yaml"
+    line = "solve", office, "--world", "--radius", 0.3, "--goal", "6.22,3.02"
+    grid = gridpath.load(office)
+    walls = np.argwhere(grid.walls)
+    wall = walls[np.abs(walls - np.divide(grid.shape, 2)).sum(1).argmin()]
+    _, out, err = command(*line, "--start", "{},{}".format(*grid.to_world(wall)))
+    assert (out, "too near a wall" in err, "--k" in err) == ("-1\n", True, False)
+    assert re.search(r"--start \S+\)", err)
+    assert "start" not in command(*line, *re.findall(r"(--start) (\S+)\)", err)[0])[2]
+
+
+@pytest.mark.parametrize("seed", range(12))
+def test_the_position_that_is_named_is_the_nearest_that_fits(command, tmp_path, seed):
+    rng = np.random.default_rng(seed)
+    flag, body = [("--size=1", None), ("--size=3", square(3)), ("--radius=1.7", disc(1.7))][
+        seed % 3
+    ]
+    world = World(rng.random((40, 50)) < (0.2 if body else 0.995), body=body)
+    start = tuple(rng.permutation(np.argwhere(world.walls))[0].tolist())
+    np.save(tmp_path / "map.npy", world.walls)
+    err = command("solve", tmp_path / "map.npy", flag, "--start", "{},{}".format(*start))[2]
+    named = tuple(map(int, re.search(r"--start (\d+),(\d+)", err).groups()))
+    fitting = [at for at in np.ndindex(40, 50) if not (world.is_solid(at) or world.broken(at))]
+    assert named in fitting
+    assert math.dist(named, start) == min(math.dist(at, start) for at in fitting)
 
 
 def test_batch(command, room, save):
@@ -242,7 +290,13 @@ def test_a_radius_that_looks_like_metres_gets_a_note(command, room, save):
     assert "--world" not in command("solve", save(GAP), "--radius", 0.3)[2]
 
 
-def test_a_field_that_ignores_its_start_says_so(command, save, tmp_path):
-    line = "field", save(GAP), "--start", "1,1", "--out", tmp_path / "field.npy"
-    assert "--outward" in command(*line)[2]
-    assert command(*line, "--outward")[2] == ""
+def test_a_field_spreads_from_a_start_that_is_given(command, save, tmp_path):
+    out = tmp_path / "field.csv"
+    for flags, lengths in [
+        ("--start 0,1", "2,1,2,3"),
+        ("--start 0,1 --outward", "2,1,2,3"),
+        ("--outward", "1,2,3,4"),
+        ("--start S", "4,3,2,1"),
+    ]:
+        assert command("field", save("S..E"), *flags.split(), "--out", out) == (0, "", "")
+        assert out.read_text().strip() == lengths

@@ -94,14 +94,16 @@ def test_version(command):
     ("content", "flags", "hint"),
     [
         ("0110", "", "no path: --k 2 is the least that works\n"),
-        ("0001", "", "the goal 0,3 is itself a wall; --k 1"),
+        ("0001", "", "the goal 0,3 is itself a wall (the nearest that fits is --goal 0,2); --k 1"),
         ("1111", "", "give --invert"),
         (".~.", "--solid ~", "no K helps"),
         ("~..", "--solid ~", "the start 0,0 is solid"),
     ],
 )
 def test_a_terminal_is_told_what_would_work(command, save, monkeypatch, content, flags, hint):
-    assert command("solve", save(content), *flags.split()) == (0, "-1\n", "")
+    status, out, err = command("solve", save(content), *flags.split())
+    assert (status, out, "--k" in err) == (0, "-1\n", False)
+    assert bool(err) == (content[0] + content[-1] not in ("00", ".."))  # only for a blocked end
     monkeypatch.setattr(sys.stderr, "isatty", lambda: True)
     assert hint in command("solve", save(content), *flags.split())[2]
 
