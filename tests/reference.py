@@ -1,6 +1,6 @@
 """The naive reference and the path checker that every solver is held to.
 
-Neither shares code with gridpath, and neither is clever: the search visits every (cell, walls).
+Neither shares code with gridpath. The search is Dijkstra's, over pairs of a cell and walls spent.
 """
 
 import functools
@@ -119,31 +119,28 @@ def clearance(a, b, cells):
 
 
 def settle(world, starts, k):
-    """Map each (cell, exact walls up to `k`) that can be reached to its least (cost, steps)."""
-    heap = [(0, 0, world.toll(start), start) for start in starts if not world.is_solid(start)]
+    """Map each (cell, walls up to `k`) that can be reached to its least (cost, steps).
+
+    A state is left out if its cell was reached with fewer walls for no more cost.
+    """
+    heap = [(0, world.toll(start), 0, start) for start in starts if not world.is_solid(start)]
     heapq.heapify(heap)
     moves = functools.cache(lambda at: [(*m, world.toll(m[0], at)) for m in world.moves(at)])
-    if k > 1000:  # no best path comes to a cell twice, so none spends more than this
-        cells = [cell for cell in np.ndindex(world.walls.shape) if not world.is_solid(cell)]
-        most = sum(max((toll for *_, toll in moves(cell)), default=0) for cell in cells)
-        if not world.body and not world.edges:
-            most = sum(map(world.toll, cells))
-        k = min(k, most + max((label[2] for label in heap), default=0))
     most_cost = math.inf if world.limit is None else world.limit * (1 + 1e-12) * UNIT * COST_UNIT
-    settled = {}
+    settled, fewest_walls = {}, {}
     while heap:
-        cost, steps, walls, cell = heapq.heappop(heap)
-        if walls > k or cost > most_cost or (cell, walls) in settled:
+        cost, walls, steps, cell = heapq.heappop(heap)
+        if walls > k or cost > most_cost or walls >= fewest_walls.get(cell, math.inf):
             continue
         settled[cell, walls] = cost, steps
+        fewest_walls[cell] = walls
         for near, price, toll in moves(cell):
-            if walls + toll <= k and (near, walls + toll) not in settled:
-                heapq.heappush(heap, (cost + price, steps + 1, walls + toll, near))
+            heapq.heappush(heap, (cost + price, walls + toll, steps + 1, near))
     return settled
 
 
 def best_by_walls(world, starts, goals, k):
-    """Map each exact number of walls up to `k` to the least (cost, steps) that reaches a goal."""
+    """Map each useful number of walls up to `k` to the least (cost, steps) that reaches a goal."""
     best = {}
     for (cell, walls), measures in settle(world, starts, k).items():
         if cell in goals:

@@ -14,6 +14,7 @@ import gridpath
 
 FIRST = Path(__file__).parent / "stored" / "pickles-1"
 SECOND = FIRST.with_name("pickles-2")
+WITH_RADIUS = FIRST.with_name("pickles-2-radius")
 RASTER = "ncols 5\nnrows 3\nxllcorner 10\nyllcorner 20\ncellsize 0.5\n" + "0 0 0 1 0\n" * 3
 MARKED = "S.#.\n.##.\n..#E\n"
 JUMPS = {"moves": [(0, 1), (2, 0)], "start": [(0, 0), (1, 0)], "goal": (2, 3)}
@@ -91,6 +92,21 @@ def test_edges_world_units_large_agents_and_fields(cycle):
     grid.edit([(2, 1)], solid=True)
     with pytest.raises(gridpath.GridError, match=r"blocked at \(2, 1\)"):  # under the body
         gridpath.waypoints(grid, path)
+
+
+@pytest.mark.parametrize("cycle", [lambda value: value, again])
+def test_a_stored_radius_keeps_the_body_that_it_had(cycle):
+    """Both were made with `radius=1.9`, which then covered 3x3 cells and so passed this door."""
+    walls = np.zeros((7, 11), bool)
+    walls[:2, 5] = walls[5:, 5] = True
+    path, field = (cycle(stored(name, WITH_RADIUS)) for name in ("path", "field"))
+    assert not gridpath.solve(walls, start=(3, 2), goal=(3, 8), radius=1.9)
+    assert path.length == field.path_from((1, 1)).length == 13
+    assert gridpath.waypoints(walls, path).tolist() == [[1, 1], [3, 4], [3, 9], [5, 9]]
+    assert field.lengths[1].tolist() == [-1, 13, 12, 11, -1, -1, -1, 7, 6, 5, -1]
+    assert field.lengths[3].tolist() == [-1, 11, 10, 9, 8, 7, 6, 5, 4, 3, -1]
+    assert field.step([(1, 3), (3, 5)]).tolist() == [[2, 3], [3, 6]]
+    assert gridpath.draw(walls, path) != gridpath.draw(walls, field)
 
 
 def test_a_process_that_has_imported_nothing_loads_them():

@@ -106,7 +106,11 @@ def _waypoints(workspace: Workspace, engine: Engine, info: MapInfo, result: Resu
 
 def _cost_fields(costs: NDArray[Any] | None, path: Integers, steps: Integers) -> dict[str, Any]:
     """Return the kernel's fields for costs. Those that a map has no use for are empty."""
-    fields = {"costs32": np.empty(0, np.float32), "costs64": np.empty(0), "step_costs": np.empty(0)}
+    fields: dict[str, NDArray[Any]] = {
+        "costs32": np.empty(0, np.float32),
+        "costs64": np.empty(0),
+        "step_costs": np.empty(0),
+    }
     if costs is not None:
         fields[f"costs{8 * costs.itemsize}"] = costs
         halves = costs[tuple(path.T)].astype(float) / 2  # Half of a step lies in each of its cells.

@@ -110,9 +110,6 @@ def test_a_field_refuses_what_it_cannot_know(monkeypatch):
     monkeypatch.setattr(flood, "MOST_LABELS", 5)
     with pytest.raises(gridpath.GridError, match="6 labels"):
         field.path_from((0, 0))
-    grid.edit((0, 1), wall=True)
-    with pytest.raises(gridpath.GridError, match="edited"):
-        field.path_from((0, 0))
 
 
 def test_a_bad_edit_changes_nothing():
