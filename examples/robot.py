@@ -1,4 +1,4 @@
-"""A round robot plans across a ROS map, in metres. It keeps out of unknown space.
+"""A round robot plans across a ROS map, in metres. It keeps clear of walls and unknown space.
 
 To use your own map, change its name and the constants below.
 """

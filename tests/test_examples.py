@@ -42,7 +42,7 @@ OUTPUTS = {
         "drive to (-0.275, 3.025)",
         "...",
         "drive to (6.225, 3.025)",
-        "9... m, against 10.0 m from cell to cell",
+        "9... m, against 10.1 m from cell to cell",
     ],
 }
 

@@ -45,7 +45,7 @@ class _Commands(click.Group):
             ctx.exit(0)
 
     def invoke(self, ctx: click.Context) -> object:
-        try:  # here, because Click would turn these two into status 1
+        try:  # Click would turn a closed pipe or Ctrl-C into status 1, so catch them first.
             status = super().invoke(ctx)
             sys.stdout.flush()
         except OSError as error:

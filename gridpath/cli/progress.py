@@ -1,4 +1,4 @@
-"""Show a person at a terminal that a long search is getting on."""
+"""Show a person at a terminal that a long search is still running."""
 
 import contextlib
 import sys
@@ -11,7 +11,7 @@ INTERVAL = 0.25
 
 @contextlib.contextmanager
 def shown() -> Iterator[None]:
-    """One line on stderr, rewritten in place, and wiped before the answer is printed."""
+    """Show progress on one line of stderr, and wipe that line before the answer is printed."""
     if sys.stderr is None or not sys.stderr.isatty():
         yield
         return

@@ -77,7 +77,7 @@ def command(scenario: str, map_name: str | None, k: int, solver: str, setup: opt
 def _runs(
     queries: list[Query], paths: dict[str, str], grids: dict[str, Grid]
 ) -> list[tuple[str, Grid, list[Query]]]:
-    """The queries in order, in groups that share a map, its scale, and land or water."""
+    """Return the queries in order, in groups that share a map, its scale, and land or water."""
     from gridpath.formats.text.scenario_maps import ScenarioMap
 
     maps = {path: ScenarioMap(path, grid, say) for path, grid in grids.items()}
@@ -108,7 +108,7 @@ def _read(scenario: str) -> list[Query]:
 
 
 def _find(scenario: str, name: str) -> str:
-    """The paths in published scenarios are mostly stale."""
+    """Find a scenario's map. The folders named in published scenarios are mostly out of date."""
     from gridpath.formats import companions
     from gridpath.formats.source import Source
 

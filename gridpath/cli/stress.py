@@ -177,7 +177,7 @@ class _Trials:
 
 @contextlib.contextmanager
 def _terminable() -> Iterator[None]:
-    """Tidy up after `kill` or a closed terminal too: neither reaches the program's own group."""
+    """Exit cleanly on `kill` or a closed terminal, since the tested program sees neither."""
     is_main = threading.current_thread() is threading.main_thread()
     names = ("SIGTERM", "SIGHUP") if is_main else ()
     numbers = [

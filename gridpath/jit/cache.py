@@ -1,9 +1,9 @@
-"""The folder of compiled kernels. Any trouble with it reads as a miss, never as an error.
+"""The folder of compiled kernels. Any trouble with it counts as a cache miss, never as an error.
 
 A file is named KERNEL-ARGUMENTS-BUILD.kernel and holds object code, then a checksum. BUILD covers
 all that shapes the code: the sources, the system, the architecture, the CPU and the compiler.
 
-Every command passes through here, so this does without `pathlib` and `hashlib`, slow to import.
+Every command passes through here, so it avoids the slow imports `pathlib` and `hashlib`.
 """
 
 import contextlib
@@ -28,7 +28,7 @@ def _read(path: str) -> bytes:
 
 
 def _read_sources() -> bytes:
-    """Empty if the package came with none, as in a frozen application."""
+    """Return the kernels' and compiler's source. It is empty in a frozen application."""
     if archive := getattr(__spec__.loader, "archive", None):  # it was imported from a zip
         return _read(archive)
     package, paths = os.path.dirname(os.path.dirname(__file__)), []
@@ -54,7 +54,7 @@ def files() -> list[str]:
 
 
 def path_of(kernel: str, arguments: object, is_portable: bool = False) -> str | None:
-    """None where the sources, the CPU or the compiler cannot be identified."""
+    """Return a kernel's file name, or None if the sources, CPU or compiler are unknown."""
     build, kinds = _build(is_portable), source_hash(repr(arguments).encode()).hex()
     return build and os.path.join(folder(), f"{kernel}-{kinds}-{build}{SUFFIX}")
 

@@ -61,7 +61,7 @@ def link(code: bytes) -> bytes:
 
 
 def load(image: bytes) -> Callable[[int], int]:
-    """Map a linked image for good, and return its function. Calling it releases the GIL."""
+    """Map a linked image permanently, and return its function. Calling it releases the GIL."""
     memory = mmap.mmap(-1, len(image), mmap.MAP_PRIVATE)
     memory.write(image)
     first_byte = ctypes.c_char.from_buffer(memory)

@@ -5,7 +5,7 @@ import sys
 
 
 def default() -> str:
-    """gridpath's folder among the user's caches. It may not exist yet."""
+    """Return gridpath's folder among the user's caches. It may not exist yet."""
     if sys.platform == "win32":
         base = os.environ.get("LOCALAPPDATA") or os.path.expanduser(r"~\AppData\Local")
     elif sys.platform == "darwin":
@@ -16,7 +16,7 @@ def default() -> str:
 
 
 def is_private(directory: str) -> bool:
-    """Whether it is this user's, and closed to others' writing. Raises OSError if it is absent."""
+    """Return whether this user owns it and no other can write it. Raise OSError if it is absent."""
     if sys.platform == "win32":
         return _admits_only(_descriptor(directory), _user())
     status = os.stat(directory)

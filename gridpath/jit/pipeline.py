@@ -1,9 +1,9 @@
-"""Numba cut down to what kernels use, as far as LLVM IR.
+"""Compile a kernel to LLVM IR with only the parts of Numba that kernels use.
 
 In its ordinary way Numba loads all that it knows of NumPy, runs twenty passes over each function,
 and optimises and assembles each, and again inside each caller. A kernel is only integers, buffers
 and vectors, and runs inlined into one entry point. Leaving out the rest saves most of the first
-run's wait. This leans on Numba's internals, which `ordinary` does not.
+run's wait. This depends on Numba's internals, so `ordinary.py` is there as a fallback.
 """
 
 import functools
@@ -39,7 +39,7 @@ functions: dict[str, str] = {}  # the IR of each function compiled so far, by it
 
 
 class _Library:
-    """Stands where Numba expects something that makes machine code."""
+    """A stand-in for Numba's code library. It collects IR, and makes no machine code."""
 
     recorded_timings = None
 
@@ -63,7 +63,7 @@ class _CallConv(callconv.CPUCallConv):
 
 class _Typing(typing.context.BaseContext):
     def refresh(self) -> None:
-        """It is given its rules once, below."""
+        """Do nothing: the typing rules are installed by `entry_ir`."""
 
 
 class _Target(cpu.CPUContext):
@@ -183,7 +183,7 @@ def _teach_attributes() -> None:
 
 
 def _teach_python() -> None:
-    """Take Numba's rules but those written as overloads, which would load all the rest of it."""
+    """Adopt Numba's typing rules, except for overloads, which would load the rest of Numba."""
     for module in ("builtins", "collections"):
         import_module(f"numba.core.typing.{module}")
     stock = typing.templates.builtin_registry
@@ -203,7 +203,7 @@ _teach_python()
 
 
 def entry_ir(kernel: Kernel, layout: Layout, checked: bool) -> str:
-    """A function "entry" of a record's address. It calls the kernel, or returns 0 if that fails."""
+    """Return IR for "entry", which runs the kernel on a record's address, or gives 0 on error."""
     for helper in HELPERS:
         _teach_helper(helper)
     _typing.install_registry(_rules)

@@ -1,4 +1,4 @@
-"""Run an object file through llvmlite's linker, which every platform of Numba's has."""
+"""Run an object file through llvmlite's linker, which exists wherever Numba does."""
 
 import ctypes
 import struct
@@ -13,7 +13,7 @@ _engines: list[object] = []  # code is unmapped when its engine is collected
 
 
 def target_machine(cpu: str, features: str, triple: str | None = None) -> Any:
-    """As Numba sets one up, since that is the code which this linker is known to place."""
+    """Set up a target machine as Numba does, since the linker is known to work with such code."""
     llvm.initialize_native_target()
     llvm.initialize_native_asmprinter()
     triple = triple or llvm.get_process_triple()
@@ -51,7 +51,7 @@ def _undefined_in_mach_o(code: bytes) -> Iterator[bool]:
 
 
 def load(code: bytes) -> Callable[[int], int]:
-    """Place an object for good, and return its function. Calling it releases the GIL."""
+    """Load an object file permanently, and return its function. Calling it releases the GIL."""
     machine = target_machine("", "")
     llvm.check_jit_execution()
     module = llvm.parse_assembly("")

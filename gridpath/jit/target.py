@@ -14,7 +14,7 @@ _CPU_FACTS = (b"vendor_id", b"cpu family", b"model", b"flags")
 
 @functools.cache
 def settings() -> dict[str, str]:
-    """Those of Numba's that shape a kernel: from the environment, or else from Numba's file."""
+    """Return Numba's settings that affect a kernel, from the environment or else Numba's file."""
     given = {}
     if os.path.isfile(_SETTINGS_FILE):
         import yaml
@@ -35,7 +35,7 @@ def is_on(name: str, default: bool) -> bool:
 
 
 def cpu() -> tuple[str, str]:
-    """Its name and features, as LLVM spells them."""
+    """Return the CPU's name and features, as LLVM spells them."""
     import llvmlite.binding as llvm
 
     features = settings().get("cpu_features")
@@ -51,7 +51,7 @@ def cpu() -> tuple[str, str]:
 
 
 def identity(without_llvm: bool) -> object:
-    """What `cpu` depends on. On x86-64 Linux that can be told without importing LLVM."""
+    """Return a value that changes whenever `cpu()` would. On x86-64 Linux this needs no LLVM."""
     if settings().get("cpu_name") and "cpu_features" in settings():
         return settings()
     if not without_llvm:

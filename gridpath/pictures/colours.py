@@ -25,7 +25,7 @@ SOLID = (20, 22, 26)
 HATCH = (170, 174, 182)
 REACHED = (86, 180, 233)
 
-# Viridis, less its darkest fifth: that would look like the walls.
+# The viridis colour map, without its darkest fifth, which would look like the walls.
 HEAT = (
     (65, 68, 135),
     (53, 95, 141),
@@ -42,13 +42,13 @@ UNREACHABLE = (238, 236, 240)
 
 
 def ramp(stops: tuple[Colour, ...], count: int) -> NDArray[np.uint8]:
-    """`count` colours, one a row, that run evenly through the stops."""
+    """Return `count` colours, one a row, that run evenly through the stops."""
     places = np.linspace(0, len(stops) - 1, count)
     channels = [np.interp(places, range(len(stops)), channel) for channel in np.transpose(stops)]
     return np.stack(channels, 1).round().astype(np.uint8)
 
 
 def tinted(colour: Colour) -> Colour:
-    """How a cell of this colour looks in the region that was reached or swept."""
+    """Return how a cell of this colour looks in the region that was reached or swept."""
     red, green, blue = ((own + tint) // 2 for own, tint in zip(colour, REACHED, strict=True))
     return red, green, blue

@@ -13,7 +13,7 @@ from gridpath.pictures.masks import Cells, Mask
 Edges = Mapping[Position, NDArray[np.uint8]]
 
 FREE, BREAKABLE, CLOSED = range(3)
-# By how hard the easier direction is, and the harder.
+# A wall's kind is a pair: how hard it is to cross in its easier direction, and in its harder.
 NAMES = {
     (BREAKABLE, BREAKABLE): "breakable thin wall",
     (FREE, BREAKABLE): "breakable, free one way",
@@ -24,7 +24,7 @@ NAMES = {
 
 
 class ThinWalls(NamedTuple):
-    """Those of one kind that lie across one move, which is their easier direction."""
+    """The thin walls of one kind that one move crosses, in their easier direction."""
 
     kind: tuple[int, int]
     move: Position
@@ -32,7 +32,7 @@ class ThinWalls(NamedTuple):
 
 
 def thin_walls(edges: Edges, moves: Sequence[Position] | None) -> Iterator[ThinWalls]:
-    """One mask at a time, since each is as large as the map. Without `moves`, for every move."""
+    """Yield the walls that `moves`, or all moves, cross. Each mask is as large as the map."""
     given = [move for move in edges if moves is None or move in moves]
     for pair in sorted({(max(move, _reverse(move)), min(move, _reverse(move))) for move in given}):
         shape = edges[given[0]].shape
@@ -77,7 +77,7 @@ def _reverse(move: Position) -> Position:
 
 
 def _origins(shape: Position, move: Position) -> tuple[slice, ...]:
-    """The cells from which the move stays on the map."""
+    """Return the box of cells from which the move stays on the map."""
     return tuple(slice(max(0, -d), max(0, side - d)) for d, side in zip(move, shape, strict=True))
 
 

@@ -54,7 +54,7 @@ def draw(
 
 
 def _pixels(rows: int, columns: int, size: int | None, has_body: bool) -> tuple[int, int]:
-    """The map's width and height. Where cells fit, each takes the same whole number of pixels."""
+    """Return the map's width and height in pixels. If they fit, cells all have one whole size."""
     longer = max(rows, columns)
     size = size or min(USUAL_SIZE, USUAL_LARGEST_CELL * longer)
     # At one pixel a cell a body would vanish under the marks, which is worse than uneven cells.

@@ -1,4 +1,4 @@
-"""Draw what lies on the terrain. No mark shrinks with the cells past a visible size."""
+"""Draw the path and the marks over the terrain. Marks stay visible however small the cells are."""
 
 from typing import Any
 
@@ -22,7 +22,7 @@ CROWD = 100  # broken walls; more than this are drawn smaller, and under the pat
 
 
 def add(image: Image.Image, scene: Scene, layout: Layout) -> list[Entry]:
-    """Return the legend's entries for what was drawn."""
+    """Draw every mark, and return the legend's entries for them."""
     end_radius = max(LEAST_END_RADIUS, round(layout.cell * 0.34))
     key: list[Entry] = []
 
@@ -111,7 +111,7 @@ def _add_line(image: Image.Image, points: Points, layout: Layout) -> float:
 
 
 def _turns(path: NDArray[Any]) -> NDArray[Any]:
-    """The ends, and the places where the direction changes."""
+    """Return the path's ends, and the places where the direction changes."""
     is_kept = np.ones(len(path), bool)
     is_kept[1:-1] = np.diff(path, 2, axis=0).any(1)
     return path[is_kept]

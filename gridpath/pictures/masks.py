@@ -19,7 +19,7 @@ def marked(shape: Position, cells: Cells) -> Mask:
 
 
 def along(shape: Position, waypoints: Cells) -> Mask:
-    """The cells nearest the straight lines that join the waypoints."""
+    """Return the cells nearest the straight lines that join the waypoints."""
     mask = marked(shape, waypoints)
     for first in range(0, len(waypoints) - 1, LEGS_AT_ONCE):
         ends = waypoints[first : first + LEGS_AT_ONCE + 1]
@@ -30,7 +30,7 @@ def along(shape: Position, waypoints: Cells) -> Mask:
 
 
 def covered(positions: Mask, body: Body) -> Mask:
-    """What a body covers from any of the positions. Its work goes by its width, not its area."""
+    """Return the cells that a body covers from any of the positions, in time for its width."""
     if body == POINT or not positions.any():
         return positions
     before, after = margins(body)
@@ -40,7 +40,7 @@ def covered(positions: Mask, body: Body) -> Mask:
         max(0, columns[0] - before) : columns[-1] + after + 1,
     ]
     whole, wide, done = np.zeros_like(positions), positions[box].copy(), {0}
-    # Each run holds the narrower ones, so one mask is widened as they come.
+    # Each row of a body spans the columns of its narrower rows, so one mask is widened for all.
     for row, first, last in sorted(body, key=lambda run: run[2] - run[1]):
         for column in {*range(first, last + 1)} - done:
             _add_moved(wide.T, positions[box].T, column)

@@ -27,13 +27,13 @@ def _cells(positions: ArrayLike = ()) -> Cells:
 
 @dataclass
 class Scene:
-    """`broken` and the masks are of cells. The rest are the agent's positions."""
+    """What to draw. `broken` and the masks hold cells, and the other arrays agent positions."""
 
     grid: Grid
     query: Query | None = None
     starts: Cells = field(default_factory=_cells)
     goals: Cells = field(default_factory=_cells)
-    stop: Cells = field(default_factory=_cells)  # of a partial path, which misses the goals
+    stop: Cells = field(default_factory=_cells)  # the last cell of a partial path
     path: Cells = field(default_factory=_cells)
     waypoints: Cells = field(default_factory=_cells)
     broken: Cells = field(default_factory=_cells)
@@ -41,11 +41,11 @@ class Scene:
     swept: Mask | None = None  # only for a large agent's path
     reached: Mask | None = None  # only where there is no path
     heat: NDArray[Any] | None = None  # only for a field; -1 with no path
-    measure: str = ""  # what the heat is of
+    measure: str = ""  # what `heat` measures, for the legend
 
     @property
     def body(self) -> Body:
-        """One that fits nowhere is not drawn."""
+        """The cells that the agent covers. An agent too large for the map is drawn as a point."""
         body = self.query.body if self.query else POINT
         return body if sum(margins(body)) < min(self.grid.shape) else POINT
 
@@ -111,7 +111,7 @@ def _field_scene(grid: Grid, field: Field) -> Scene:
     scene = Scene(grid, query, _cells(query.starts), _cells(query.goals))
     if field.lengths.dtype.kind == "f":
         scene.heat, scene.measure = field.lengths, "cost"
-    elif query.starts or query.limit is not None:  # a range counts as its limit does
+    elif query.starts or query.limit is not None:  # A limit counts steps, so show steps.
         scene.heat, scene.measure = field.costs, "steps"
     else:
         scene.heat, scene.measure = field.lengths, "length"

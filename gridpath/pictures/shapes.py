@@ -63,7 +63,7 @@ def symbol(name: str, radius: int) -> Image.Image:
 
 
 def stamp(image: Image.Image, sprite: Image.Image, centres: Points) -> None:
-    """Of the sprites that would all but cover one another, draw one."""
+    """Paste a sprite at each centre, but only once where several would almost coincide."""
     bins = (centres // max(1, (sprite.width - 2) // 4)).astype(np.int64)
     _, firsts = np.unique(bins[:, 1] << 32 | bins[:, 0], return_index=True)
     for x, y in (centres[firsts] - sprite.width / 2).round().astype(np.int64).tolist():
@@ -73,7 +73,7 @@ def stamp(image: Image.Image, sprite: Image.Image, centres: Points) -> None:
 def stroke(image: Image.Image, points: Points, width: float, colour: Colour) -> None:
     fine = FINE if image.width * image.height * FINE**2 <= MOST_FINE_PIXELS else 1
     mask = Image.new("L", (image.width * fine, image.height * fine))
-    # An odd thickness, or Pillow shifts a line to one side, by its direction.
+    # The thickness must be odd, or Pillow shifts the line to one side.
     pen, radius = ImageDraw.Draw(mask), int(width * fine / 2)
     corners = (points * fine).astype(np.int64)
     corners = corners[np.diff(corners, axis=0, prepend=-1).any(1)]

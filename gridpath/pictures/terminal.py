@@ -1,4 +1,4 @@
-"""A map and an answer as text. Every kind of cell has its own character, so colour is an extra."""
+"""Draw a map and an answer as text. Each kind of cell has a character, so colour is optional."""
 
 from typing import NamedTuple
 
@@ -19,7 +19,7 @@ class Look(NamedTuple):
     colour: str  # SGR parameters
 
 
-# In the legend's order. An end in lower case shares its place with a broken wall.
+# These are in the legend's order. A start or goal in lower case is also a broken wall.
 LOOKS = {
     "start": Look("start", "S ", "S ", "1;38;5;16;48;5;43"),
     "goal": Look("goal", "G ", "G ", "1;38;5;16;48;5;227"),
@@ -54,7 +54,7 @@ LOOKS = {
     "clear": Look("", "  ", "  ", ""),  # a block of open cells; busier ground would hide the path
 }
 CODES = {kind: code for code, kind in enumerate(LOOKS)}
-# For a cell with just one thin wall, by that wall's kind and the move from the cell across it.
+# How a cell with just one thin wall looks, by the wall's kind and the move that crosses it.
 THIN_WALLS: dict[tuple[tuple[int, int], tuple[int, ...]], str] = {
     ((CLOSED, CLOSED), (0, 1)): "|",
     ((CLOSED, CLOSED), (1, 0)): "_",
@@ -84,7 +84,7 @@ def render(scene: Scene, window: tuple[int, int], *, colour: bool, blocks: bool)
     names = [look.name for look in LOOKS.values()]
     shown = [code for code in np.unique(codes).tolist() if names[code]]
     scale = [] if block == (1, 1) else [f"({block[0]}x{block[1]} cells each)"]
-    # In a narrow window the plain terrain, which explains itself, leaves the legend first.
+    # If the legend is too wide, drop the plain terrain first, since it explains itself.
     while shown and shown[-1] >= CODES["wall"]:
         if len("  ".join([f"? {names[code]}" for code in shown] + scale)) <= window[0]:
             break
@@ -98,7 +98,7 @@ def _styled(text: str, style: str) -> str:
 
 
 def _fit(shape: tuple[int, ...], window: tuple[int, int]) -> tuple[tuple[int, int], bool]:
-    """The rows and columns of cells that share a place, and whether it is two characters wide."""
+    """Return how many rows and columns share one symbol, and whether it is two characters wide."""
     (rows, columns), (width, height) = shape, (max(1, side) for side in window)
     down, across = -(-rows // height), -(-columns // width)
     # A character is twice as tall as wide. Keep that shape, unless it leaves too few columns.
@@ -107,7 +107,7 @@ def _fit(shape: tuple[int, ...], window: tuple[int, int]) -> tuple[tuple[int, in
 
 
 def _codes(scene: Scene, block: tuple[int, int]) -> NDArray[np.int8]:
-    """The kind of each place. Later kinds cover earlier ones, so no mark is lost to terrain."""
+    """Return each symbol's kind. Later kinds cover earlier ones, so terrain hides no mark."""
     grid = scene.grid
     solid = 0 if grid.solid is None else _share(grid.solid, block)
     closed = _share(grid.walls if grid.solid is None else grid.walls | grid.solid, block)
@@ -158,7 +158,7 @@ def _codes(scene: Scene, block: tuple[int, int]) -> NDArray[np.int8]:
 
 
 def _share(flags: NDArray[np.bool_], block: tuple[int, int]) -> NDArray[np.float64]:
-    """The part of each block's cells that is set."""
+    """Return the fraction of each block's cells that are set."""
     (rows, columns), (down, across) = flags.shape, block
     tops, lefts = np.arange(0, rows, down), np.arange(0, columns, across)
     counts = [np.add.reduceat(flags[top : top + down].sum(0, np.int64), lefts) for top in tops]

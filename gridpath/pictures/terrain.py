@@ -36,7 +36,7 @@ def paint(scene: Scene, size: tuple[int, int]) -> Image.Image:
 
 
 def span(values: NDArray[Any], counted: NDArray[np.bool_]) -> tuple[float, float]:
-    """The least and the greatest of the counted values; zeros if there are none."""
+    """Return the least and the greatest of the counted values, or zeros if there are none."""
     most = values.max(where=counted, initial=0)
     return float(values.min(where=counted, initial=most)), float(most)
 
@@ -88,7 +88,7 @@ def _heat(scene: Scene, lengths: NDArray[Any]) -> Shading:
 def _scaled(
     codes: NDArray[np.uint8], palette: NDArray[np.uint8], size: tuple[int, int]
 ) -> Image.Image:
-    """Average the cells of each pixel. In bands, because a colour takes four bytes a cell."""
+    """Average the cells of each pixel, a band at a time, since colours take four bytes a cell."""
     rows, columns = codes.shape
     across, down = max(1, columns // size[0]), max(1, rows // size[1])
     mode = "RGBA"[: palette.shape[1]]
@@ -98,7 +98,7 @@ def _scaled(
         part = Image.fromarray(codes[top : top + band])
         part.putpalette(palette.tobytes(), mode)
         reduced.paste(part.convert(mode).reduce((across, down)), (0, top // down))
-    # An axis at a time: a thin map shrinks along one and is stretched along the other.
+    # Resize one axis at a time, since a thin map shrinks along one and grows along the other.
     for axis in (0, 1):
         wanted = (size[0], reduced.height) if axis == 0 else size
         is_shrinking = wanted[axis] < reduced.size[axis]

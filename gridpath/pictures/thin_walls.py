@@ -1,4 +1,4 @@
-"""Draw each thin wall as a bar across the middle of its move, with an arrow if it has a way."""
+"""Draw each thin wall as a bar between two cells, with an arrow if one direction is easier."""
 
 import numpy as np
 from PIL import Image, ImageDraw
@@ -24,7 +24,7 @@ LOOKS = {
 
 
 def add(image: Image.Image, scene: Scene, layout: Layout) -> list[Entry]:
-    """Return the legend's entries for what was drawn."""
+    """Draw the thin walls, and return the legend's entries for them."""
     kinds, is_large = set(), layout.cell >= SMALLEST_DRAWN
     for walls in scene.thin_walls():
         if is_large:
@@ -47,7 +47,7 @@ def _sprite(kind: tuple[int, int], move: Position, cell: float) -> Image.Image:
     pen, forward = ImageDraw.Draw(image), complex(move[1], move[0])
 
     def corners(*points: complex) -> list[tuple[float, float]]:
-        """From cells along the move and across it, to pixels."""
+        """Convert points to pixels. Real parts count cells along the move, and imaginary across."""
         turned = (point * forward / abs(forward) * cell * FINE for point in points)
         return [((side - 1) / 2 + point.real, (side - 1) / 2 + point.imag) for point in turned]
 

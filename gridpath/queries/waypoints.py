@@ -44,7 +44,7 @@ COMPASS = {
 
 
 def waypoints(grid: Map, result: Result) -> NDArray[np.int64]:
-    """The rows of `result.path` where a walker must turn, both ends included.
+    """Return the rows of `result.path` where a walker must turn, both ends included.
 
     Each leg is one step of the path, or a straight line that breaks nothing more than the path
     does, keeps the query's `radius` clear, and costs no more than the stretch that it replaces.
