@@ -253,9 +253,11 @@ setup_options = bundle(
     _choice(
         "--unknown", "wall free solid", "ROS cells neither free nor occupied.  [default: wall]"
     ),
-    click.option("--layer", metavar="NAME", help="Which map, layer or array: a name, or 1, 2..."),
+    click.option(
+        "--layer", metavar="NAME", help="Which map or layer to read: a name, a number, or all."
+    ),
     click.option(
         "--cell", metavar="N|auto", help="A cell is drawn with N x N pixels or characters."
     ),
-    _choice("--frame", "skip keep", "A row or column that could be the map's or its frame's."),
+    _choice("--frame", "skip keep", "Skip or keep a doubtful header, title or indent."),
 )

@@ -2,17 +2,16 @@
 
 import os
 import sys
-from collections.abc import Callable, Iterable
+from collections.abc import Callable
 from importlib import import_module
 from typing import Any, Unpack
 
 from gridpath.errors import GridError, quote
 from gridpath.formats import detect, not_grids
+from gridpath.formats.choice import ALL
 from gridpath.formats.meaning import to_grid
 from gridpath.formats.options import Options, Reading, check
-from gridpath.formats.sheet import Sheet
 from gridpath.formats.source import Source, read_file, within
-from gridpath.formats.text import several
 from gridpath.grid import Grid
 
 # Each format's module, which has `read(source, options) -> Sheet`, and how to recognise it.
@@ -27,11 +26,11 @@ FORMATS: dict[str, tuple[str, Callable[[Source, Options], bool]]] = {
     "tiled": ("tiled.walls", detect.tiled),
     "ros": ("images.ros", detect.ros),
     "list": ("text.lists", detect.lists),
-    "contest": ("text.contest", detect.contest),
-    "table": ("text.table", detect.table),
-    "drawn": ("text.drawn", lambda source, options: True),
+    # Any other text is rows. Their one reader finds which of these formats they are in.
+    "contest": ("text.plain", lambda source, options: True),
+    "table": ("text.plain", lambda source, options: True),
+    "drawn": ("text.plain", lambda source, options: True),
 }
-_PLAIN = "contest", "table", "drawn"  # one text may hold several maps, each of any of these
 
 
 def load(path: str | os.PathLike[str], **options: Unpack[Reading]) -> Grid:
@@ -66,8 +65,15 @@ def read(
     content: str | bytes, name: str, options: Options, fetch: Callable[[str], bytes] | None = None
 ) -> Grid:
     with within(name), not_grids.named(source := Source(content, name, fetch), options):
-        found, sheet = _read_sheet(source, options)
-        if options.layer is not None and not sheet.choice.names:
+        matches = (name for name, (_, test) in FORMATS.items() if test(source, options))
+        found = options.format or next(matches)
+        sheet = reader(found).read(source, options)
+        found = sheet.format or found
+        if found in ("list", "table", "contest"):
+            not_grids.refuse_coordinates(sheet, source.head, options)
+        if options.layer and options.layer not in ("1", ALL) and not sheet.choice.names:
+            if options.layer.isdecimal():
+                raise GridError(f"it has no map {quote(options.layer)}, since it holds only one")
             sheet.notes.append(f"--layer means nothing in the format {found}, with one map")
         if options.unknown is not None and found != "ros":
             sheet.notes.append(f"--unknown means nothing in the format {found}")
@@ -76,20 +82,6 @@ def read(
 
             (sampling.shrink if options.cell else sampling.advise)(sheet, options, found)
         return to_grid(sheet, options, found)
-
-
-def _read_sheet(source: Source, options: Options) -> tuple[str, Sheet]:
-    def detected(source: Source, kinds: Iterable[str]) -> str:
-        return options.format or next((k for k in kinds if FORMATS[k][1](source, options)), "")
-
-    def read_plain(part: Source) -> tuple[str, Sheet]:
-        found = detected(part, _PLAIN)
-        return found, reader(found).read(part, options)
-
-    found = detected(source, (kind for kind in FORMATS if kind not in _PLAIN))
-    if found in ("", *_PLAIN):
-        return several.read(source, options, read_plain)
-    return found, reader(found).read(source, options)
 
 
 def reader(format_name: str) -> Any:

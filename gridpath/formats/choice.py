@@ -1,25 +1,30 @@
-"""Choose one of a file's several maps by `--layer`. Every format does it here.
-
-choice = choose([level.name for level in levels], options.layer, "level")
-sheet = read(levels[choice.at])
-sheet.choice = choice
-"""
+"""Choose one of a file's several maps by `--layer`, in the same way for every format."""
 
 from collections.abc import Sequence
 
 from gridpath.errors import GridError, quote
 from gridpath.model.info import Choice
 
+ALL = "all"  # This value of `--layer` reads the whole of a text as one map.
 _MOST_LISTED = 12
 
 
-def choose(names: Sequence[str], layer: str | None, kind: str = "map") -> Choice:
-    """By name or else by number, from 1. A map with no name has the empty one."""
-    at = 0 if layer is None and len(names) == 1 else find(names, layer)
+class NoChoiceError(GridError):
+    """A file holds several maps, and `--layer` was not given."""
+
+
+def choose(
+    names: Sequence[str], layer: str | None, kind: str = "map", may_be_one: bool = False
+) -> Choice:
+    """Choose by name, or else by number from 1. A map that has no name is listed as ''."""
+    at = 0 if layer in (None, ALL) and len(names) == 1 else find(names, layer)
     if at is not None:
         return Choice(tuple(names), at)
     if layer is None:
-        raise GridError(f"it holds {len(names)} {kind}s; choose one with --layer: {offered(names)}")
+        advice = f"choose one with --layer: {offered(names)}"
+        if may_be_one:
+            advice += f"; if they are one map, give --layer {ALL}"
+        raise NoChoiceError(f"it holds {len(names)} {kind}s; {advice}")
     if same := [str(at + 1) for at, name in enumerate(names) if layer and name == layer]:
         fault, names = f"several {kind}s are {quote(layer)}", same
     else:
@@ -28,7 +33,7 @@ def choose(names: Sequence[str], layer: str | None, kind: str = "map") -> Choice
 
 
 def find(names: Sequence[str], layer: str | None) -> int | None:
-    """The index of the one map that `layer` stands for."""
+    """Return the index of the one map that `layer` stands for, or None."""
     if layer and names.count(layer) == 1:
         return names.index(layer)
     if layer and layer.isdecimal() and len(layer) < 10 and 0 < int(layer) <= len(names):
@@ -37,7 +42,7 @@ def find(names: Sequence[str], layer: str | None) -> int | None:
 
 
 def offered(names: Sequence[str]) -> str:
-    """What `--layer` may be, on one short line."""
+    """List the values that `--layer` may take, on one short line."""
     if all(name in ("", str(number)) for number, name in enumerate(names, 1)) and len(names) > 2:
         return f"1 to {len(names)}"
     first = names[: _MOST_LISTED if len(names) <= _MOST_LISTED else 3]

@@ -1,10 +1,9 @@
-"""Tell each format by its content, importing nothing. `FORMATS` says in which order to ask."""
+"""Recognise each format by its content, without importing its reader. `FORMATS` gives the order."""
 
 import re
 
 from gridpath.formats.options import Options
 from gridpath.formats.source import HEAD, Source
-from gridpath.formats.text.layout import layout_of
 
 _NETPBM = b"P1", b"P2", b"P3", b"P4", b"P5", b"P6"
 _LIST = "|".join(
@@ -21,8 +20,8 @@ _LIST = "|".join(
 
 
 def has_line(source: Source, word: str, rest: str) -> bool:
-    """Whether a line near the top begins with `word`, in any case, and then matches `rest`."""
-    # The plain test first: most files are spared compiling the pattern.
+    """Return whether a line near the top begins with `word`, in any case, and then `rest`."""
+    # Testing for the word first saves compiling the pattern for most files.
     head = source.head.lower()
     return word in head and bool(re.search(rf"(?m)^[ \t]*{word}{rest}", head))
 
@@ -32,7 +31,7 @@ def numpy(source: Source, options: Options) -> bool:
 
 
 def image(source: Source, options: Options) -> bool:
-    """Whatever is not text is offered to Pillow, as are the formats that can pass for text."""
+    """Pillow is offered every binary file, and the picture formats that are written as text."""
     if source.data.startswith(b"\x89PNG") or not source.is_text:
         return True
     # The bytes of a raw Netpbm image can pass for UTF-16, so they are not decoded as that.
@@ -45,7 +44,7 @@ def image(source: Source, options: Options) -> bool:
 def movingai(source: Source, options: Options) -> bool:
     is_map = has_line(source, "height", r"[ \t]+\d+\s*$") and has_line(source, "map", r"\s*$")
     if ".map" in source.head and re.match(r"\s*+\d++\s.*\.map(\s++\d++){5}", source.head):
-        return True  # a scenario with no version
+        return True  # This is a scenario with no `version` line.
     return is_map or has_line(
         source, "version", r"[ \t]+[\d.]+\s*\n(?=.*[a-z])\d+\s.*\s\d+\s+\d+\s"
     )
@@ -56,7 +55,7 @@ def voxels(source: Source, options: Options) -> bool:
 
 
 def esri(source: Source, options: Options) -> bool:
-    """Either size will do beside the origin, so that a damaged header is not taken for prose."""
+    """Any two of these keys are enough, so that a damaged header is not taken for prose."""
     keys = "ncols", "nrows", "xllcorner", "xllcenter"
     is_grass = all(has_line(source, key, r"[ \t]*+:\s*+[-+.\d]") for key in ("north", "cols"))
     return is_grass or sum(has_line(source, key, r"[ \t,;]++[-+.\d]") for key in keys) > 1
@@ -91,13 +90,3 @@ def lists(source: Source, options: Options) -> bool:
     if not any(bracket in head for bracket in "[{(") or set(options.symbols) & set("[]{}()"):
         return False
     return bool(re.search(_LIST, head))
-
-
-def contest(source: Source, options: Options) -> bool:
-    found = layout_of(source, options)
-    return found.separator in ("", " ") and found.is_digits
-
-
-def table(source: Source, options: Options) -> bool:
-    found = layout_of(source, options)
-    return found.separator not in ("", " ") or found.has_words

@@ -1,4 +1,4 @@
-"""A maze's way in and way out: two gaps in a walled border."""
+"""Find a maze's way in and way out, which are two gaps in a walled border."""
 
 from typing import Any
 
@@ -12,7 +12,7 @@ Gap = tuple[Position, ...]
 
 
 def two_gaps(blocked: NDArray[np.bool_]) -> list[Gap]:
-    """The gaps in reading order, if there are two and the border is mostly wall. Else nothing."""
+    """Return the gaps in reading order, if there are exactly two and the border is mostly wall."""
     if min(blocked.shape) < 3:
         return []
     rows, columns = map(_border, np.broadcast_arrays(*np.indices(blocked.shape, sparse=True)))
@@ -26,7 +26,7 @@ def two_gaps(blocked: NDArray[np.bool_]) -> list[Gap]:
 
 
 def unused_gaps(grid: Grid) -> list[Gap]:
-    """The two gaps of a maze whose ends were left to be corners in its wall."""
+    """Return a maze's two gaps, if it has no ends and a default corner is inside its wall."""
     if grid.starts or grid.goals or len(grid.shape) != 2:
         return []
     blocked = grid.walls if grid.solid is None else grid.walls | grid.solid
@@ -34,5 +34,5 @@ def unused_gaps(grid: Grid) -> list[Gap]:
 
 
 def _border(array: NDArray[Any]) -> NDArray[Any]:
-    """Clockwise from the top left corner."""
+    """Return the border's entries, clockwise from the top left corner."""
     return np.concatenate((array[0, :-1], array[:-1, -1], array[-1, :0:-1], array[:0:-1, 0]))

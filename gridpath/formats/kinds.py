@@ -1,4 +1,4 @@
-"""Which of a sheet's symbols and numbers are walls, solid cells and ends."""
+"""Decide which of a sheet's symbols and numbers are walls, solid cells and ends."""
 
 import numpy as np
 
@@ -7,14 +7,15 @@ from gridpath.formats.legend import OPEN, Legend, Mask
 from gridpath.formats.markers import markers_in
 from gridpath.formats.options import Options
 from gridpath.formats.sheet import Sheet
+from gridpath.formats.source import UNDECODED
 from gridpath.model.arrays import MAX_HARDNESS
 
-_MOST_SYMBOLS = 5  # unknown ones, in a drawing with spaces and no known wall
+_MOST_SYMBOLS = 5  # Text with spaces, no known wall and more unknown symbols than this is prose.
 
 
 @np.errstate(over="ignore")
 def kinds_of(sheet: Sheet, options: Options) -> tuple[Mask, Mask, Mask]:
-    """The cells that are blocked, those that are solid, and the ends. It leaves no notes."""
+    """Return the blocked cells, the solid cells and the ends, without adding notes to the sheet."""
     legend, count = Legend(sheet), len(sheet.notes)
     walls, solid, ends = kinds_in(legend, options, markers_in(legend, options))
     del sheet.notes[count:]
@@ -24,6 +25,8 @@ def kinds_of(sheet: Sheet, options: Options) -> tuple[Mask, Mask, Mask]:
 def kinds_in(
     legend: Legend, options: Options, markers: tuple[tuple[str, ...], ...]
 ) -> tuple[Mask, Mask, Mask]:
+    undecoded = np.array([UNDECODED in symbol for symbol in legend.symbols], bool)
+    legend.refuse(undecoded, "stands for a byte that is not UTF-8; save the file as UTF-8")
     ends = legend.among(markers[0] + markers[1] + options.start.symbols + options.goal.symbols)
     solid = legend.among(options.solid)
     if legend.sheet.solid is not None:
@@ -56,13 +59,13 @@ def _walls(legend: Legend, options: Options, named: Mask) -> Mask:
 
 
 def _remedy(legend: Legend, options: Options, unknown: Mask) -> str:
-    """The option that gives unknown symbols a meaning, where one would make a map of them."""
+    """Return advice on the option that gives unknown symbols a meaning, if one would help."""
     if not legend.symbols or {symbol.lower() for symbol in legend.listed(unknown)} == {"nan"}:
         return f"; if it marks no data, give --solid {(legend.listed(unknown) or ['nan'])[0]}"
     is_language = " " in legend.symbols and unknown.sum() > _MOST_SYMBOLS
     if is_language and not legend.among(legend.blocks + legend.lines).any():
         return f", and with {unknown.sum()} such symbols this looks like no map"
-    if options.threshold is not None or options.values == "hardness":  # these rule out --wall
+    if options.threshold is not None or options.values == "hardness":  # These exclude `--wall`.
         return "; if it can never be entered, name it with --solid"
     return "; name the walls with --wall"
 
@@ -87,7 +90,7 @@ def _numbered_walls(legend: Legend, options: Options, named: Mask) -> Mask:
 
 
 def _refuse_mixtures(legend: Legend, options: Options, named: Mask) -> None:
-    """Two spellings of one thing mean a typo, or a map with symbols of its own."""
+    """Refuse two ways of writing walls or open cells: one is a typo, or means something else."""
     groups = legend.blocks, legend.lines, OPEN
     blocks, lines, spaces = (legend.among(group) & ~named for group in groups)
     is_number = ~np.isnan(legend.numbers) & ~named
@@ -95,7 +98,7 @@ def _refuse_mixtures(legend: Legend, options: Options, named: Mask) -> None:
     others = is_number & ~zeros & (not options.takes_any_number)
     pairs = [(lines, is_number), (blocks, others), (spaces, zeros)]
     if not (spaces | zeros | legend.among([""])).any():
-        pairs.append((lines, blocks))  # `-` is often the floor
+        pairs.append((lines, blocks))  # With no other open symbol, `-` may be the floor.
     for first, second in pairs:
         if first.any() and second.any():
             rare, usual = sorted((first, second), key=legend.count)
@@ -105,5 +108,8 @@ def _refuse_mixtures(legend: Legend, options: Options, named: Mask) -> None:
         blank = legend.among([""]) & ~named
         if options.values == "cost":
             legend.refuse(blank, "is an empty cell, which has no cost")
+        elif options.threshold is not None and options.frame != "keep":
+            remedy = "give --solid '' if it has no data, or --frame keep if it is open"
+            legend.refuse(blank, f"is an empty cell, which has no number; {remedy}")
         elif zeros.any() and blank.any():
             legend.sheet.notes.append(f"read {legend.count(blank)} empty cells as 0")

@@ -13,7 +13,7 @@ from gridpath.model.positions import Position
 
 BLOCKS = ("#", "%", "X", "\N{FULL BLOCK}")
 LINES = ("+", "-", "|")
-BOXES = frozenset(map(chr, range(0x2500, 0x2580)))  # Unicode's box-drawing characters
+BOXES = frozenset(map(chr, range(0x2500, 0x2580)))  # These are Unicode's box-drawing characters.
 OPEN = (".", "_", " ")
 DRAWN = BOXES.union(BLOCKS, LINES, OPEN)
 
@@ -25,20 +25,23 @@ _MOST_LISTED = 8
 
 
 def number_of(symbol: str) -> float:
-    """The number that a symbol spells, or NaN."""
+    """Return the number that a symbol spells, or NaN."""
     if len(symbol) < 400 and re.fullmatch(_NUMBER, symbol):
         return float(symbol)
     return _WORDS.get(symbol.lower(), math.nan)
 
 
 class Legend:
-    """A sheet's distinct symbols or, where it holds only numbers, its cells. Masks cover these."""
+    """The things in a sheet that get a meaning: its distinct symbols, or else its numeric cells.
+
+    A mask has one entry for each of them, and `spread` turns it into one for each cell.
+    """
 
     def __init__(self, sheet: Sheet) -> None:
         self.sheet, self.symbols = sheet, sheet.symbols or ()
         self.numbers = np.array(list(map(number_of, self.symbols))) if self.symbols else sheet.cells
         self.none: Mask = np.zeros(self.numbers.shape, bool)
-        # Beside another kind of wall or of post, these two letters are more likely marks.
+        # `x` is a wall only if there is no other kind, and `o` only as a post between `-` and `|`.
         walls = {s for s in self.symbols if (s in DRAWN and s not in OPEN) or s.isdigit()}
         self.blocks = BLOCKS + ("x",) * ("." in self.symbols and not walls)
         self.lines = LINES + ("o",) * (walls == {"-", "|"}) + tuple(walls & BOXES)
@@ -47,7 +50,7 @@ class Legend:
         return values.take(self.sheet.cells) if self.symbols else values
 
     def among(self, symbols: tuple[str, ...] | list[str]) -> Mask:
-        """Numbers match by value, so that `1` finds `1.0`."""
+        """Return the mask of these symbols. Numbers match by value, so that `1` finds `1.0`."""
         found = self.none
         for symbol in symbols:
             if not math.isnan(number := number_of(symbol)):
@@ -62,13 +65,13 @@ class Legend:
         return tuple(map(tuple, np.argwhere(self.spread(mask)).tolist())) if mask.any() else ()
 
     def listed(self, mask: Mask) -> tuple[str, ...]:
-        """The first few symbols under a mask."""
+        """Return the first few symbols that a mask selects."""
         if not (self.symbols and mask.any()):
             return ()
         return tuple(self.symbols[code] for code in np.flatnonzero(mask)[:_MOST_LISTED])
 
     def summary(self, walls: Mask, solid: Mask, options: Options) -> tuple[tuple[str, ...], ...]:
-        """What was read as wall, as open and as solid."""
+        """Return some of the symbols that were read as walls, as open and as solid."""
         if self.symbols:
             return self.listed(walls), self.listed(~walls & ~solid), self.listed(solid)
         if options.takes_any_number or self.sheet.walls is not None:

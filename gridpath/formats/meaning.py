@@ -1,4 +1,4 @@
-"""Make a Grid of a sheet: its layers, its ends and its place in the world."""
+"""Turn a `Sheet` into a `Grid`, with its layers, its ends and its place in the world."""
 
 from typing import Any
 
@@ -17,7 +17,7 @@ from gridpath.model.positions import Position, position_of
 from gridpath.model.world import Placement
 
 
-@np.errstate(over="ignore")  # a user's 1e300 may meet narrow floats
+@np.errstate(over="ignore")  # A threshold such as 1e300 may be compared with float32 cells.
 def to_grid(sheet: Sheet, options: Options, format_name: str) -> Grid:
     legend, placement = Legend(sheet), _placement(sheet, options)
     markers = markers_in(legend, options)
@@ -37,7 +37,7 @@ def to_grid(sheet: Sheet, options: Options, format_name: str) -> Grid:
         layers["hardness"] = np.where(walls, np.nan_to_num(numbers, nan=1), 0)
     elif options.values == "cost":
         legend.refuse((numbers < 0) & ~(walls | solid | ends), "is a negative cost")
-        layers["costs"] = np.where(numbers >= 0, numbers, 1)  # a cell with no number costs 1
+        layers["costs"] = np.where(numbers >= 0, numbers, 1)  # A cell with no number costs 1.
     if solid.any():
         layers["solid"] = solid
     spread: dict[str, Any] = {name: legend.spread(layer) for name, layer in layers.items()}
@@ -56,6 +56,7 @@ def to_grid(sheet: Sheet, options: Options, format_name: str) -> Grid:
         placement,
         *sheet.choice,
         sheet.lattice,
+        tuple(sheet.doubtful_ends.items()),
     )
     set_info(grid, info)
     return grid
@@ -74,7 +75,7 @@ def _placement(sheet: Sheet, options: Options) -> Placement | None:
 
 
 def _note_if_uniform(legend: Legend, options: Options, walls: Mask, blocked: Mask) -> None:
-    """An option that leaves one kind of cell was most likely mistaken."""
+    """Add a note if an option leaves no walls or no open cells, since that is seldom meant."""
     rules = options.wall_rules | {"--invert": options.invert}
     takes_floor = {"0", *OPEN}.intersection(options.solid) or (options.solid and not walls.any())
     others = {"--solid": bool(takes_floor), "--layer": bool(options.layer)}

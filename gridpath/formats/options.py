@@ -23,7 +23,7 @@ class Reading(TypedDict, total=False):
     goal: Symbol | Sequence[int] | Iterable[str | Sequence[int]] | None
     values: str | None
     unknown: str | None
-    layer: str | None
+    layer: str | int | None
     frame: str | None
     cell: int | str | None
 
@@ -48,12 +48,12 @@ class Options(NamedTuple):
     unknown: str | None = None
     layer: str | None = None
     frame: str | None = None
-    cell: int | str | None = None  # a side, or "auto"
-    world: bool = False  # the ends are points (x, y); no keyword of `load`
+    cell: int | str | None = None  # The side of a cell, or "auto".
+    world: bool = False  # The ends are points (x, y). Only the commands set this.
 
     @property
     def symbols(self) -> tuple[str, ...]:
-        """Every symbol that an option names."""
+        """All the symbols that the options name."""
         return self.wall + self.solid + self.start.symbols + self.goal.symbols
 
     @property
@@ -69,8 +69,14 @@ class Options(NamedTuple):
             "--values hardness": self.values == "hardness",
         }
 
+    def skips(self, doubt: str | None) -> bool:
+        """Return whether to leave out what may be a frame. If in `doubt`, `--frame` must say."""
+        if self.frame is None and doubt:
+            raise GridError(f"{doubt}; give --frame skip or --frame keep")
+        return self.frame != "keep"
+
     def refuse(self, kind: str, *names: str) -> None:
-        """An option that would change nothing is a mistake worth naming."""
+        """Refuse any of these options that was given, since it would change nothing."""
         for name in names:
             if getattr(self, name) is not None:
                 raise GridError(f"--{name} does not apply to {kind}")
@@ -85,6 +91,8 @@ CHOICES = {
 
 def check(reading: Reading, world: bool = False) -> Options:
     given: dict[str, Any] = {name: value for name, value in reading.items() if value is not None}
+    if isinstance(layer := given.get("layer"), numbers.Integral) and not isinstance(layer, bool):
+        given["layer"] = quote(int(layer))
     for name, value in given.items():
         if name not in Reading.__annotations__:
             raise GridError(f"there is no reading option {quote(name)}")
@@ -157,6 +165,6 @@ def _points(ends: Ends, name: str) -> Ends:
 
 
 def listed(names: Sequence[str]) -> str:
-    """The first few names that `--layer` may take."""
+    """List the first few names that `--layer` may take."""
     more = ", ..." if len(names) > _MOST_LISTED else ""
     return ", ".join(quote(name, 80) for name in names[:_MOST_LISTED]) + more

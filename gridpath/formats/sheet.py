@@ -1,4 +1,4 @@
-"""What every reader returns: a table of symbols or numbers that has no meaning yet."""
+"""A reader returns a `Sheet`: a table of symbols or numbers that has no meaning yet."""
 
 import itertools
 from collections import defaultdict
@@ -15,34 +15,42 @@ from gridpath.model.world import Placement
 
 
 class Sheet:
-    """`cells` holds numbers or, given `symbols`, indices into that list.
+    """`cells` holds numbers or, if there is a list of `symbols`, indices into that list.
 
     A reader sets whichever of the other attributes its format gives.
     """
 
-    # The format's own, shaped like `symbols` if there are any. Options override the walls.
+    # The walls and solid cells that the format itself defines. Each mask covers `symbols` if there
+    # are any, and otherwise `cells`. An option such as `--wall` overrides the walls.
     walls: NDArray[np.bool_] | None = None
     solid: NDArray[np.bool_] | None = None
-    # Given the cells that are blocked in the end, it returns the starts and the goals.
+    # This takes the blocked cells, once options are applied, and returns the starts and the goals.
     find_ends: Callable[[NDArray[np.bool_]], Sequence[tuple[Position, ...]]] | None = None
-    choice = Choice(())  # see `choice.choose`
-    # For `--cell`, a picture's walls without its coloured marks: the dark ones, and also the faint.
+    choice = Choice(())  # The maps that the file holds, and which was read.
+    # For `--cell`, this returns a picture's walls without its coloured marks, as two masks: the
+    # dark pixels, and the dark and faint pixels together.
     inks: Callable[[], Sequence[NDArray[np.bool_]]] | None = None
-    lattice = ""  # what `--cell` found, in words
+    lattice = ""  # A description of the cells that `--cell` found.
+    format = ""  # A reader of several formats says here which one it found.
+    is_packed = False  # Each cell was one character, with nothing between cells.
     k: int | None = None
     k_is_implied = False
-    placement: Placement | None = None  # one that is not usable counts as none
+    placement: Placement | None = None  # A placement that is not usable counts as none.
     why_unplaced = "its format gives none"
-    may_be_wider = False  # an editor may have trimmed whole columns of spaces
-    lines: Sequence[int] | None = None  # the line of the file that each row came from
+    lines: Sequence[int] | None = None  # The line of the file that each row came from.
 
     def __init__(self, cells: NDArray[Any], symbols: Sequence[str] | None = None) -> None:
         self.cells, self.symbols = cells, symbols
         self.notes: list[str] = []
+        self.doubtful_ends: dict[str, str] = {}
+
+    def doubt_end(self, end: str, doubt: str) -> None:
+        """Make a query refuse to fall back on a corner for the "start" or the "goal"."""
+        self.doubtful_ends[end] = f"{doubt}; give --{end} ROW,COLUMN"
 
     @classmethod
     def of_characters(cls, text: str, shape: tuple[int, ...]) -> "Sheet":
-        """One cell a character."""
+        """Make a sheet in which each character is a cell."""
         if text.isascii() and (data := text.encode()).isdigit():
             return cls(np.frombuffer(data, np.uint8).reshape(shape) - np.uint8(ord("0")))
         symbols = sorted(set(text))
@@ -53,13 +61,13 @@ class Sheet:
 
     @classmethod
     def of_words(cls, words: Iterable[str], shape: tuple[int, ...]) -> "Sheet":
-        """One cell a string."""
+        """Make a sheet in which each string is a cell."""
         codes: dict[str, int] = defaultdict(itertools.count().__next__)
         cells = np.fromiter(map(codes.__getitem__, words), np.int32)
         return cls(cells.reshape(shape), list(codes))
 
     def words(self, cells: NDArray[Any]) -> list[str]:
-        """Spell out one row or column."""
+        """Return the text of each cell in one row or column."""
         if self.symbols is None:
             return [str(number).removesuffix(".0") for number in cells.tolist()]
         return [self.symbols[code] for code in cells.tolist()]
@@ -74,17 +82,8 @@ class Sheet:
         sheet.lines, sheet.notes = np.asarray(self.lines)[rows].tolist(), self.notes
         return sheet
 
-    def widened(self, width: int) -> "Sheet":
-        """Put back the columns of spaces that were trimmed."""
-        symbols = list(dict.fromkeys([*(self.symbols or ()), " "]))
-        padding = (0, 0), (0, width - self.cells.shape[1])
-        sheet = Sheet(np.pad(self.cells, padding, constant_values=symbols.index(" ")), symbols)
-        note = f"filled the rows with open cells to the header's width of {width}"
-        sheet.lines, sheet.notes = self.lines, [*self.notes, note]
-        return sheet
-
     def refuse_first(self, wrong: NDArray[np.bool_], fault: str) -> NoReturn:
-        """Name the first cell under a mask of the symbols or, if there are none, of the cells."""
+        """Refuse the first wrong cell. The mask covers `symbols`, or else `cells`."""
         cells, symbols = self.cells, self.symbols
         first = np.argmax(wrong.take(cells) if symbols else wrong)
         position = tuple(map(int, np.unravel_index(first, cells.shape)))

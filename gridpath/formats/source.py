@@ -1,31 +1,31 @@
-"""What was saved, unpacked and turned into plain text with one kind of line end."""
+"""Unpack a file's bytes, and decode them into plain text with one kind of line end."""
 
 import io
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
 from functools import cached_property
-from typing import Any
 
 from gridpath.errors import GridError, naming
 
-HEAD = 1 << 16  # characters by which a format is told, which leaves room for prose
+HEAD = 1 << 16  # A format is recognised from this many characters, which leaves room for prose.
 MAX_UNPACKED = 1 << 28
-_DEFLATE_RATIO = 1032  # the most that deflate can shrink anything
-# What web pages and word processors leave behind: odd spaces, marks with no width, odd line ends.
+MAX_LINES = 1 << 20
+_FEW_LINES = 1 << 16  # Up to this many lines, it does not matter how many are blank.
+UNDECODED = "\ufffd"  # This stands for each byte that could not be decoded.
+_DEFLATE_RATIO = 1032  # Deflate cannot shrink anything by more than this factor.
+# Web pages and word processors leave unusual spaces, invisible marks and line ends in pasted text.
 _PASTED = {
     **dict.fromkeys("\xa0\u2007\u2009\u202f\u3000", " "),
     **dict.fromkeys("\ufeff\u200b\u200e\u200f\u2060\ufe0f", ""),
     **dict.fromkeys("\x85\u2028\u2029", "\n"),
 }
 
-files_read: ContextVar[list[str]] = ContextVar("files_read")  # for `guard.guarding`
+files_read: ContextVar[list[str]] = ContextVar("files_read")  # `guard.guarding` collects these.
 
 
 class Source:
     """One map's content, and a way to the files that it names."""
-
-    layout: Any = None  # see `text.layout.layout_of`
 
     def __init__(
         self, content: str | bytes, name: str = "", fetch: Callable[[str], bytes] | None = None
@@ -37,7 +37,8 @@ class Source:
 
     @property
     def is_text(self) -> bool:
-        return "\0" not in self._decoded
+        # Only UTF-16 and UTF-32 text has zero bytes, and a binary file seldom decodes as either.
+        return "\0" not in self._decoded and not (0 in self.data and UNDECODED in self._decoded)
 
     @cached_property
     def head(self) -> str:
@@ -47,7 +48,7 @@ class Source:
     def text(self) -> str:
         if not self.is_text:
             raise GridError("this is a binary file of no kind that holds a map")
-        text = self._decoded.removesuffix("\x1a")  # DOS's end of file
+        text = self._decoded.removesuffix("\x1a")  # DOS ends a file with this.
         if not text.isascii():
             for pasted, plain in _PASTED.items():
                 text = text.replace(pasted, plain)
@@ -55,24 +56,26 @@ class Source:
             text = text.replace("\r\r\n", "\n").replace("\r\n", "\n").replace("\r", "\n")
         if not text or text.isspace():
             raise GridError("the map is empty")
+        breaks = text.count("\n") if len(text) > _FEW_LINES else 0
+        if breaks > _FEW_LINES and 2 * breaks > len(text) - text.count(" ") - text.count("\t"):
+            raise GridError(f"most of its {breaks} lines are blank; remove those lines")
         return text
+
+    def lines(self) -> list[str]:
+        """Return the text's lines, for a reader that spends time on each of them."""
+        if self.text.count("\n") > MAX_LINES:
+            raise GridError(f"it has more than {MAX_LINES} lines, which is the limit for text rows")
+        return self.text.split("\n")
 
     @cached_property
     def _decoded(self) -> str:
         if isinstance(self._content, str):
             return self._content
-        if self.data.isascii() and 0 not in self.data:  # the usual file is spared the import
+        if self.data.isascii() and 0 not in self.data:  # This saves the time to import `json`.
             return self.data.decode()
         import json
 
-        # With no BOM it judges by the first character, which may be a block: show it a line end.
-        at = max(self.data.find(b"\n"), self.data.find(b"\r"))
-        is_marked = at < 0 or self.data[0] in b"\xef\xfe\xff" or self.data.startswith(b"\0\0")
-        try:
-            sample = self.data if is_marked else self.data[at & ~1 :][:2]
-            return self.data.decode(json.detect_encoding(sample))
-        except UnicodeDecodeError:  # an old code page, as Excel and Notepad may write
-            return self.data.decode("cp1252", "replace")
+        return self.data.decode(json.detect_encoding(self.data), "replace")
 
 
 @contextmanager

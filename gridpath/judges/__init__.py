@@ -1,4 +1,4 @@
-"""The judges' problems, one entry each: its input, its answer and its limits.
+"""The judges' problems, with each one's input, answer and limits.
 
 `text` reads and writes a `Case`, `rules` answers it, and `cases` keeps it within the limits. This
 table imports none of them, because `--help` lists it.
@@ -11,16 +11,17 @@ from typing import Literal, NamedTuple
 class Judge(NamedTuple):
     title: str
     header: str
-    """The numbers above the rows: N or H rows, M or W columns, n of both, and K. On LeetCode,
-    the names of the arguments."""
+    """The names of the numbers above the rows. N or H counts rows, M or W counts columns, n counts
+    both, and K is the budget. For LeetCode these are the names of the arguments."""
     measure: Literal["length", "steps", "walls", "found"]
     """Which attribute of the best path is the answer."""
     max_side: int
     k_range: Callable[[int, int], tuple[int, int]] | None = None
-    """The least and greatest budget for so many rows and columns. None: break the fewest."""
+    """Returns the least and greatest budget for a number of rows and of columns. It is None if
+    the problem has no budget, and asks for the fewest walls."""
     rule: Literal["walls", "daylight", "knight"] = "walls"
     method: str = ""
-    """Of LeetCode's `class Solution`."""
+    """The name of the method in LeetCode's `class Solution`."""
     wall: int = 1
     separator: str = ""
     kept: int = 0

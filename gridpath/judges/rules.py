@@ -12,13 +12,13 @@ from gridpath.model.moves import FOUR
 from gridpath.model.result import Result
 
 KNIGHT = tuple((r, c) for r in (-2, -1, 1, 2) for c in (-2, -1, 1, 2) if abs(r) != abs(c))
-_MOST_BYTE_K = 250  # below what the engine keeps in a byte
+_MOST_BYTE_K = 250  # Up to this budget, K + 1 is a hardness that fits the engine's bytes.
 
 
 class Posed(NamedTuple):
     grid: Grid
     options: dict[str, Any]
-    layers: int = 1  # columns of `grid` for each of the case's
+    layers: int = 1  # How many columns of `grid` stand for one column of the case.
 
 
 def _walls(case: Case) -> Posed:
@@ -26,9 +26,9 @@ def _walls(case: Case) -> Posed:
 
 
 def _knight(case: Case) -> Posed:
-    """Walls are solid, and a jump spends 1."""
+    """Walls cannot be entered, and each knight's move spends 1 of the budget."""
     rows, columns = case.walls.shape
-    # With room for every move, a small map needs the same compiled loop as a large one.
+    # A solid margin lets every move fit, so a small map uses the same compiled loop as a large one.
     solid = np.pad(case.walls, (0, 2), constant_values=1)
     grid = Grid(solid=solid, edges=dict.fromkeys(KNIGHT, np.ones_like(solid)))
     return Posed(grid, {"moves": FOUR.offsets + KNIGHT, "goal": (rows - 1, columns - 1)})
@@ -44,7 +44,7 @@ def _daylight(case: Case) -> Posed:
     """
     rows, columns = case.walls.shape
     never = np.uint8(case.k + 1) if case.k < _MOST_BYTE_K else np.float32(np.inf)
-    tolls = np.full((rows + 1, columns + 1, 2), never)  # with a margin, as for the knight
+    tolls = np.full((rows + 1, columns + 1, 2), never)  # It has a margin, as in `_knight`.
     for layer in 0, 1:
         inner = tolls[:rows, :columns, layer]
         inner[...] = case.walls
@@ -57,7 +57,7 @@ def _daylight(case: Case) -> Posed:
     stays[:, 1::2] = never
     edges |= {(0, 1): stays, (0, -1): stays[:, ::-1]}
     walls = np.zeros(tolls.shape, np.uint8)
-    walls[0, 0] = case.walls[0, 0]  # no edge enters the start
+    walls[0, 0] = case.walls[0, 0]  # No edge enters the start, so its wall is paid here.
     goals = [(rows - 1, 2 * columns - 2), (rows - 1, 2 * columns - 1)]
     return Posed(Grid(walls, edges=edges), {"moves": list(edges), "goal": goals}, layers=2)
 
@@ -66,7 +66,7 @@ _RULES = {"walls": _walls, "knight": _knight, "daylight": _daylight}
 
 
 def solve(judge: Judge, case: Case, solver: str = "auto") -> Result:
-    """The best path, in the case's own cells. A stay repeats its cell."""
+    """Return the best path, in the case's own cells. Staying put lists a cell twice."""
     if case.k < 0:
         nowhere = np.empty((0, 2), np.int64)
         return Result(-1, -1, -1, nowhere, nowhere, case.k, solver)
@@ -84,7 +84,7 @@ def solve(judge: Judge, case: Case, solver: str = "auto") -> Result:
 
 
 def answer(judge: Judge, case: Case, solver: str = "auto") -> str:
-    """What the judge wants printed. It builds no path where it can do without."""
+    """Return what the judge wants printed, without building a path unless one is needed."""
     if case.k < 0 or not judge.k_range:
         return answer_of(judge, solve(judge, case, solver))
     grid, options, _ = _RULES[judge.rule](case)
@@ -98,6 +98,6 @@ def answer_of(judge: Judge, best: Result) -> str:
 
 
 def least_k(judge: Judge, case: Case) -> int:
-    """The least budget that gives a path, or -1. Waiting is free, so daylight does not matter."""
+    """Return the least budget that gives a path, or -1. Daylight is ignored: one can wait."""
     grid, options, _ = (_knight if judge.rule == "knight" else _walls)(case)
     return gridpath.min_walls(grid, **options).walls

@@ -1,4 +1,4 @@
-"""A case as its judge writes it. Nothing is guessed here, since the problem says what to expect."""
+"""Read and write a case in its judge's format. Nothing is guessed here."""
 
 import json
 import re
@@ -12,7 +12,7 @@ from gridpath.judges.cases import Case
 from gridpath.model import arrays
 
 _NUMBER = "[0-9]{1,4000}"
-# What comes with an example that is copied from LeetCode's page.
+# An example that is copied from LeetCode's page has this text around it.
 _BEFORE_GRID = r"\s*(Example \d+:\s*)?(Input:?\s*)?(grid\s*=\s*)?(?=\[)"
 _AFTER_INPUT = r"\s*(Output\b.*)?"
 
@@ -31,7 +31,7 @@ def write(judge: Judge, case: Case) -> str:
 
 
 def read(judge: Judge, content: str | bytes, name: str = "") -> Case:
-    """The judge's limits are not enforced: the answer is as well defined beyond them."""
+    """Read a case. The judge's limits are not enforced, since the answer is defined beyond them."""
     with within(name):
         text = Source(content).text
         return _read_arguments(judge, text) if judge.method else _read_rows(judge, text)
@@ -85,7 +85,7 @@ def _read_arguments(judge: Judge, text: str) -> Case:
     except json.JSONDecodeError as error:
         place = f"line {error.lineno}, column {error.colno}"
         raise GridError(f"{place}: the grid is not JSON: {error.msg}") from None
-    except (ValueError, RecursionError):  # thousands of digits, or of brackets
+    except (ValueError, RecursionError):  # It has thousands of digits or of brackets.
         raise GridError("the grid must be a list of rows of 0 and 1") from None
     if (walls := arrays.flags(rows, "the grid")).ndim != 2:
         raise GridError("the grid must be a list of rows of 0 and 1")

@@ -1,4 +1,4 @@
-"""Pictures, ROS maps, Tiled levels and rasters that are easy to misread, with their answers."""
+"""Files of every format that are easy to misread, with their answers."""
 
 import csv
 from pathlib import Path
@@ -10,12 +10,14 @@ ROWS = list(csv.DictReader((SCENES / "EXPECTED.tsv").read_text().splitlines(), d
 
 
 @pytest.mark.parametrize("row", ROWS, ids=lambda row: f"{row['file']} {row['options']}")
-def test_each_scene_gives_what_is_expected(row, command, refused, monkeypatch):
+def test_each_scene_gives_what_is_expected(row, command, monkeypatch):
     monkeypatch.chdir(SCENES)
     arguments = "solve", row["file"], *row["options"].split()
     kind, expected = row["expect"].split()
     if kind == "refuse":
-        assert expected in refused(*arguments).removeprefix(f"gridpath: {row['file']}")
+        status, out, err = command(*arguments)
+        assert (status, out) == (2, "")
+        assert expected in err.splitlines()[-1].removeprefix(f"gridpath: {row['file']}")
     else:
         least, _, most = expected.partition("..")
         assert int(least) <= float(command(*arguments)[1]) <= int(most or least)

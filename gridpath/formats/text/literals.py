@@ -6,41 +6,45 @@ import re
 from typing import Any, NamedTuple
 
 from gridpath.errors import GridError, quote
+from gridpath.formats.text.beside import LIST
 
 _STRING = r""""(?:[^"\\\n]|\\.)*+"|'(?:[^'\\\n]|\\.)*+'"""
-# Blanks and comments. Before a comma or a bracket, `#` is a wall that Java printed.
+# Blanks and comments. A `#` before a comma or a bracket is a wall, as Java prints it.
 _GAP = r"(?:\s++|(?://|-- |#(?![,\]]))[^\n]*+|/\*(?:[^*]|\*(?!/)){0,999}+\*/){0,60}+"
-# A bracket that is followed by another, or by a string that is not a key. `f(` opens no list.
+# A list of rows begins at a bracket that is followed by another, or by a string that is not a key.
+# The bracket of a call such as `f(` begins none, and the text of a JSON member is passed over.
 _BEGIN = re.compile(
-    rf"(?:[\[{{]|(?<![\w\])])\()(?={_GAP}(?:[\[{{(](?!{_GAP}(?:{_STRING})\s*:)|(?:{_STRING})\s*+(?!:)))"
+    r'(?P<text>"\s*+:\s*+"(?:[^"\\\n]|\\.)*+")|(?:[\[{]|(?<![\w\])])\()'
+    rf"(?={_GAP}(?:[\[{{(](?!{_GAP}(?:{_STRING})\s*:)|(?:{_STRING})\s*+(?!:)))"
 )
+_NAME = r"""(\w+)["']?\s*(\[\w*\])*\s*[:=]\s*+([^:=\n]*+|[^:=]*\(\s*+)\Z"""
 _TOKEN = re.compile(
     f"(?P<gap>{_GAP})"
     + r"""(?:[\[{(](?P<row>[\w\s,.+-]*+)[\]})]|(?P<open>[\[{(])|(?P<close>[\]})])|(?P<comma>,)"""
     + rf"""|(?P<string>{_STRING})|(?P<word>[^\s,\[\]{{}}()"']++))"""
 )
 _NESTED = rf"[\[{{(]{_GAP}[\[{{(]"
-# A row on a line of its own, even one that has lost a bracket.
+# This matches a row printed on a line of its own, even if it has lost a bracket.
 _ROW_LINE = (
     r"""(?m)^[ \t]*+(?:[\[{(] *+(?:[\d.#"']|(?i:true|false)).*"""
     r"|.{0,4}\d(?:,[\d ,.]*+| [\d .]++)[\]})][ ,]*+$|.{1,4}, ?\d\]"
     r"|.{0,4}(?i:true|false)[, ].*[\]})][ ,]*+$)"
 )
-# What opens an object or a call with keywords: `{"x":`, `{x =`, `(x=`, `{(0, 0):`.
+# This matches the start of an object or a call with keywords: `{"x":`, `{x =`, `(x=`, `{(0, 0):`.
 OBJECT = r"""[{(]\s*+(["']?\w++["']?|\([\d, ]++\))\s*+[:=]"""
 NOT_CELLS = (
-    "this is a list of objects, not a grid of cells; "
+    "this is a list of objects or coordinates, not a grid of cells; "
     "save just the field that marks a wall, as rows such as [[0, 1], [0, 0]]"
 )
-_CLOSERS = {"[": "]", "{": "}", "(": ")"}
+_OPENERS = {"]": "[", "}": "{", ")": "("}
 _MATLAB = r"(=|\A)(\s*+)\[([\d\s,.;+-]++)\]"
-# What languages put around the brackets. Each entry: a word to look for first, since most files
-# have none, then a pattern and what is left of it.
+# These remove what languages put around the brackets. Each entry is a word without which the
+# pattern is not tried, then the pattern, then its replacement.
 _WRAPPERS = (
     ("vec!", r"vec!", ""),
     ("new", r"\bnew *+\w*+ *+(\[[\w,]*+\])++", ""),
-    ("]", r"(\[\d*+\]){1,3}\w++(?=\{)", ""),  # Go's []int{
-    ("[[", r":( *+)\[\[[A-Za-z][^=\n]{0,40}\] *+=", " ="),  # a type, as in g: [[Int]] =
+    ("{", r"(\[\d*+\]){1,3}\w++(?=\{)", ""),  # Go's []int{
+    (":", r":( *+)\[\[[A-Za-z][^=\n]{0,40}\] *+=", " ="),  # a type, as in g: [[Int]] =
     ("np.", r"\bnp\.(?:u?int|float)\d++\(([\d.]++)\)|\bnp\.(True|False)_", r"\1\2"),
     ("array(", r"\b(?:np\.)?array\((\[[^\[\]]*+\])[^()]{0,40}\)", r"\1"),
     ("list(", rf"\blist\(({_STRING})\)", r"\1"),
@@ -52,49 +56,45 @@ _WRAPPERS = (
 
 class Found(NamedTuple):
     name: str
-    value: list[Any]  # of lists and strings
+    value: list[Any]
 
 
 def scan(text: str) -> tuple[list[Found], str]:
-    """Return the lists of rows in `text`, and all that lies around them."""
-    text = _with_outer_brackets(_without_wrappers(text))
-    found, around, position = [], [], 0
-    outside: list[tuple[int, int]] = []
+    """Return the lists of rows in `text`, and the rest of the text with `LIST` in their places."""
+    for word, pattern, replacement in _WRAPPERS:
+        text = re.sub(pattern, replacement, text) if word in text else text
+    text = _with_outer_brackets(text)
+    found: list[Found] = []
+    around: list[str] = []
+    end = position = 0
+    is_json = True
     while opening := _BEGIN.search(text, position):
-        before = text[position : opening.start()]
-        name = re.search(
-            r"""(\w+)["']?\s*(\[\w*\])*\s*[:=]\s*+([^:=\n]*+|[^:=]*\(\s*+)\Z""", before[-200:]
-        )
-        outside.append((position, opening.start()))
-        value, position = _parse(text, opening.start())
+        begin, position = opening.span()
+        if opening["text"]:
+            continue
+        around.append(text[end:begin])
+        name = re.search(_NAME, around[-1][-200:])
+        if is_json:
+            try:
+                value, end = json.JSONDecoder(parse_constant=str).raw_decode(text, begin)
+            except (ValueError, RecursionError):
+                is_json = False
+        if not is_json:
+            value, end = _parse(text, begin)
         found.append(Found(name[1] if name else "", value))
-        around.append(before)
-    if found:
-        _refuse_early_end(text, [*outside, (position, len(text))], text[position - 1])
-    return found, " ".join([*around, text[position:]])
-
-
-def _refuse_early_end(text: str, outside: list[tuple[int, int]], closer: str) -> None:
-    """A closing bracket too many after a list means that a stray one has cut it short."""
-    opener = next(bracket for bracket in _CLOSERS if _CLOSERS[bracket] == closer)
-    brackets, depth = re.compile(f"[{re.escape(opener + closer)}]"), 0
-    for begin, end in outside:
-        for bracket in brackets.finditer(text, begin, end):
-            if begin and not depth and bracket[0] == closer:
-                line = text.count("\n", 0, bracket.start()) + 1
-                raise GridError(f"line {line}: this {closer!r} stands after the end of the list")
-            depth = max(0, depth + (1 if bracket[0] == opener else -1))
-
-
-def _without_wrappers(text: str) -> str:
-    if re.search("[A-Za-z]", text):
-        for word, pattern, rest in _WRAPPERS:
-            text = re.sub(pattern, rest, text) if word in text else text
-    return text
+        position = end
+    rest = LIST.join([*around, text[end:]])
+    # A spare closing bracket after a list shows that a stray one has cut the list short.
+    if found and rest.partition(LIST)[2].count(closer := text[end - 1]) > rest.count(
+        _OPENERS[closer]
+    ):
+        line = text.count("\n", 0, text.rindex(closer)) + 1
+        raise GridError(f"line {line}: this {closer!r} stands after the end of the list")
+    return found, rest
 
 
 def _with_outer_brackets(text: str) -> str:
-    """Nest the rows of a MATLAB matrix, and rows that were printed one a line."""
+    """Add the brackets that a MATLAB matrix lacks, or that rows printed on separate lines do."""
     if re.search(_NESTED, text):
         return text
     if (nested := re.sub(_MATLAB, _nested_matrix, text)) != text:
@@ -109,7 +109,7 @@ def _with_outer_brackets(text: str) -> str:
 def _nested_matrix(match: re.Match[str]) -> str:
     sign, blanks, body = match.groups()
     if ";" not in body and ("," in body or "\n" not in body.strip()):
-        return match[0]  # a flat list, however it is wrapped
+        return match[0]  # This is a flat list, even if it takes several lines.
     rows = re.sub(r"[^;\s][^;\n]*+", r"[\g<0>]", body).replace(";", " ")
     return f"{sign}{blanks}[{rows}]"
 
@@ -122,7 +122,7 @@ def _parse(text: str, position: int) -> tuple[list[Any], int]:
 
     begin = position
     stack: list[list[Any]] = [[]]
-    wants_item, closers = True, []
+    wants_item, openers = True, []
     while token := _TOKEN.match(text, position):
         kind, position = token.lastgroup, token.end()
         content = token[kind or 0]
@@ -130,9 +130,9 @@ def _parse(text: str, position: int) -> tuple[list[Any], int]:
             position = text.index(hidden, token.start())
             raise fault(f"{quote(hidden)} could be a comment or cells; remove it, or its '#'")
         if kind in ("open", "row"):
-            closers.append(_CLOSERS[text[token.end("gap")]])
-        if kind in ("close", "row") and (due := closers.pop()) != text[position - 1]:
-            raise fault(f"{text[position - 1]!r} stands where {due!r} should")
+            openers.append(text[token.end("gap")])
+        if kind in ("close", "row") and (opener := openers.pop()) != _OPENERS[text[position - 1]]:
+            raise fault(f"{text[position - 1]!r} cannot close {opener!r}")
         if "..." in content and kind != "string":
             raise fault("the list was shortened with '...'; save it whole, with numpy.savetxt")
         if (kind == "comma" and wants_item) or (
@@ -164,7 +164,7 @@ def _parse(text: str, position: int) -> tuple[list[Any], int]:
 
 
 def _hidden_cells(gap: str) -> str | None:
-    """A `#` comment that is spelled as cells are, with no word to show that it is a remark."""
+    """Return the first `#` comment that is written like cells and holds no word, if any."""
     for comment in re.findall(r"(?m)^[ \t]*+(#.*)", gap):
         bare = re.split("#|//", re.sub(f"{_STRING}|(?i:true|false)", "'", comment))[1]
         if re.search(r"""[\[{("']|^\d[\d.]*+,""", bare) and not re.search(r"[^\W\d_]{2}", bare):

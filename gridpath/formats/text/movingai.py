@@ -24,13 +24,13 @@ _ENDS_A_QUERY = re.compile(r"(?m)\S(?:[ \t]++[0-9]++){4}[ \t]++[0-9.]++[ \t]*+$"
 _OLD_QUERY = re.compile(r"\.map(\s++[0-9]++){5}")
 _WHOLE = re.compile(r"[0-9]{1,100}")
 
-Line = tuple[int, str]  # with its number
+Line = tuple[int, str]  # A line's number and its text.
 
 
 class Query(NamedTuple):
     line: int
     map_name: str
-    shape: tuple[int, int] | None  # to which the map is scaled; the oldest scenarios give none
+    shape: tuple[int, int] | None  # The map is scaled to this. The oldest scenarios give none.
     start: Position
     goal: Position
     expected: float
@@ -41,7 +41,7 @@ def read(source: Source, options: Options) -> Sheet:
     if not _MAP_LINE.search(text) and (_VERSION_LINE.search(text) or _OLD_QUERY.search(text)):
         raise GridError("this is a Moving AI scenario, not a map; run it with `gridpath scen`")
     options.refuse("a Moving AI map", "threshold", "values", "frame")
-    lines = _filled_lines(text)
+    lines = _filled_lines(source)
     first, last, shape = _header(lines)
     check_size(shape)
     rows, below = _rows(lines[last + 1 :], shape)
@@ -60,7 +60,7 @@ def read(source: Source, options: Options) -> Sheet:
 def read_scenario(source: Source) -> list[Query]:
     """Read a `.scen` file, whose x is the column and y the row."""
     version = _VERSION_LINE.search(source.text)
-    lines = _filled_lines(source.text)
+    lines = _filled_lines(source)
     if version:
         version_line = 1 + source.text.count("\n", 0, version.start())
         lines = [line for line in lines if line[0] > version_line]
@@ -68,19 +68,19 @@ def read_scenario(source: Source) -> list[Query]:
         raise GridError("this is no Moving AI scenario: it has no line such as `version 1`")
     if version and number_of(version[1]):
         has_size = True
-    else:  # version 0 has no sizes, but a newer file may have lost its first line
+    else:  # Version 0 has no sizes, but this may be a newer file that has lost its first line.
         last_words = lines[0][1].split()[2:][-7:-1] if lines else []
         has_size = len(last_words) == 6 and all(map(_WHOLE.fullmatch, last_words))
     return [_query(number, text, has_size) for number, text in lines]
 
 
-def _filled_lines(text: str) -> list[Line]:
-    numbered = enumerate(map(str.strip, text.split("\n")), 1)
+def _filled_lines(source: Source) -> list[Line]:
+    numbered = enumerate(map(str.strip, source.lines()), 1)
     return [line for line in numbered if line[1]]
 
 
 def _header(lines: list[Line]) -> tuple[int, int, tuple[int, int]]:
-    """Return the indices of its first and last line, and the shape."""
+    """Return the indices of the header's first and last lines, and the shape that it gives."""
     fields: dict[str, tuple[int, str]] = {}
     for index, (number, text) in enumerate(lines):
         if field := _FIELD.fullmatch(text):
@@ -109,7 +109,7 @@ def _rows(lines: list[Line], shape: tuple[int, int]) -> tuple[list[Line], list[L
     height, width = shape
     alphabet = set(GROUND + WALLS)
     end = len(lines)
-    if end > height:  # a map with symbols of its own may have a row too many, too
+    if end > height:  # A spare row must be noticed even if the map has symbols of its own.
         alphabet.update(*(text for _, text in lines[:height]))
     while end and not _could_be_row(lines[end - 1][1], alphabet, width if end <= height else None):
         end -= 1
@@ -130,13 +130,13 @@ def _could_be_row(text: str, alphabet: set[str], width: int | None) -> bool:
 
 def _query(line: int, text: str, has_size: bool) -> Query:
     fields = ["bucket", "map", *["width", "height"] * has_size, "sx", "sy", "gx", "gy", "length"]
-    # From both ends, since the map's name may hold spaces.
+    # The line is split from both ends, because the map's name may hold spaces.
     head, *words = text.rsplit(None, len(fields) - 2)
     words = head.split(None, 1) + words
     if len(words) != len(fields):
         raise GridError(f"line {line}: {quote(text)} is not `{' '.join(fields)}`")
     bucket, name, *numbers, length = words
-    if numbers[:-4] == ["-1", "-1"]:  # how a query of version 0 is saved as version 1
+    if numbers[:-4] == ["-1", "-1"]:  # A query of version 0 gets this size when saved as version 1.
         del numbers[:2]
     for word in (bucket, *numbers):
         if not _WHOLE.fullmatch(word):

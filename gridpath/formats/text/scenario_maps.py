@@ -1,4 +1,4 @@
-"""The map as a scenario's query sees it: scaled to the query's size, and by land or by water."""
+"""Make the map for a scenario's query: scaled to the query's size, and for land or for water."""
 
 from collections.abc import Callable
 from functools import cached_property
@@ -24,7 +24,7 @@ class ScenarioMap:
     def grid_for(self, query: Query) -> Grid:
         own = self._grid.shape
         shape = query.shape or own
-        if len(own) != 2 or (shape != own and shape == own[::-1]):  # swapped sides are a slip
+        if len(own) != 2 or (shape != own and shape == own[::-1]):  # Swapped sides are a mistake.
             sizes = f"a map of {size_text(shape)}" if query.shape else "a 2-D map"
             raise GridError(f"line {query.line} is for {sizes}, but the map is {size_text(own)}")
         check_ends(query, shape)
@@ -51,7 +51,7 @@ class ScenarioMap:
             self._note(f"scaled {self._path} from {sizes}, as line {line} asks")
         if is_afloat:
             self._note(f"line {line} starts on water: for such queries, all but water is a wall")
-        # The benchmarks' own code takes the cell at each new one's top left corner.
+        # As in the benchmarks' own code, a new cell copies the old one at its top left corner.
         rows, columns = (
             np.arange(new) * old // new for old, new in zip(grid.shape, shape, strict=True)
         )

@@ -1,4 +1,4 @@
-"""Moving AI's `.3dmap`: the line `voxel X Y Z`, then `x y z` for each wall."""
+"""Read Moving AI's `.3dmap`: the line `voxel X Y Z`, then `x y z` for each wall."""
 
 import re
 
@@ -38,7 +38,7 @@ def read(source: Source, options: Options) -> Sheet:
         number, line = [pair for pair in lines if pair[1].strip()][outside.argmax()]
         raise GridError(f"line {number}: {quote(line)} is outside {quote(header[0].strip())}")
 
-    lists_open = bool(header[1])  # `rev_voxel`, for a map that is mostly wall
+    lists_open = bool(header[1])  # After `rev_voxel` the open cells are listed, not the walls.
     sheet = Sheet(np.full(sizes[::-1], lists_open))
     sheet.cells[tuple(voxels.T[::-1])] = not lists_open
     for side, prose in (("above", text[: header.start()]), ("below", text[end:])):

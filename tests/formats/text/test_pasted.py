@@ -81,7 +81,7 @@ def test_k_among_other_text(text, k):
         ("[0,1]\n[1,0]\n[0,0", {}, "not closed"),
         ("[[0,1]],\n[1,0]]", {}, "line 2: this .* stands after"),
         ('{"width": 2, "data": [0, 1, 0, 0]}', {}, "no list of rows"),
-        ('{"grid": [[0]], "k": true}', {}, "k is 'True'"),
+        ('{"grid": [[0]], "k": true}', {}, "k is 'true'"),
         ('{"tilecount": 4, "type": "tileset"}', {}, "Tiled tileset"),
     ],
 )

@@ -88,11 +88,8 @@ def test_a_judges_tests(header, spelling):
         for number, cells in enumerate(MAPS, 1):
             grid = gridpath.parse(text, layer=str(number))
             assert (grid.walls.tolist(), grid.k) == (cells, 5 if "5" in header else 1), text
-        try:
-            said = " ".join(gridpath.parse(text).notes)
-        except gridpath.GridError as error:
-            said = str(error)
-        assert "3 maps; choose one with --layer: 1 to 3" in said, text
+        with pytest.raises(gridpath.GridError, match="3 maps; choose one with --layer: 1 to 3"):
+            gridpath.parse(text)
 
 
 @pytest.mark.parametrize("text", ["2\n3\n{}", "1\n2 3\n{}", "2 3\n{}0 0", "Input\n2\n3\n\n{}"])
@@ -108,9 +105,21 @@ def test_numbers_between_blank_lines_or_labels(separator, gap):
         assert gridpath.parse(text, layer=str(number)).walls.tolist() == cells
 
 
-def test_what_reads_as_one_map_still_does():
-    grid = gridpath.parse("0,1,0\n1,1,0\n\n0,0,0\n1,0,0\n1,0,0")
-    assert (grid.shape, "--layer" in grid.notes[-1]) == ((5, 3), True)
+def test_what_reads_as_one_map_and_as_several_needs_a_layer():
+    text = "0,1,0\n1,1,0\n\n0,0,0\n1,0,0\n1,0,0"
+    with pytest.raises(gridpath.GridError, match=r"2 maps.*--layer all"):
+        gridpath.parse(text)
+    shapes = [gridpath.parse(text, layer=layer).shape for layer in ("all", 1, np.int64(2))]
+    assert shapes == [(5, 3), (2, 3), (3, 3)]
+    with pytest.raises(gridpath.GridError, match="no map '2'"):
+        gridpath.parse("01\n00", layer=2)
+    with pytest.raises(gridpath.GridError, match="no map 'all'"):
+        gridpath.parse("01\n00\nSecond map\n00\n00", layer="all")
+
+
+def test_blank_lines_and_letters_need_not_part_maps():
+    assert gridpath.parse("#####\n\n#   #\n\n### #\n\n").shape == (3, 5)
+    assert gridpath.parse("3 3\n# #\n\n  #").walls.tolist() == [[1, 0, 1], [0, 0, 0], [0, 0, 1]]
     assert not gridpath.parse("4 2\n01\n11\n\n00\n10").notes
     assert gridpath.parse("T...\n.T..\ngwwg\n..T.\nT...", wall="T").shape == (5, 4)
 

@@ -80,9 +80,5 @@ def test_a_header_gives_back_trimmed_columns():
             gridpath.parse(text)
 
 
-@pytest.mark.parametrize(
-    ("text", "note"),
-    [('{"grid": [[0]], "start": [0, 0]}', "give --start"), ("Size: 1x1\n[[0]]", "Size: 1x1")],
-)
-def test_what_stands_beside_a_list_is_noted(text, note):
-    assert note in gridpath.parse(text).notes[-1]
+def test_what_stands_beside_a_list_is_noted():
+    assert "Size: 1x1" in gridpath.parse("Size: 1x1\n[[0]]").notes[-1]

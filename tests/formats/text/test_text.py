@@ -205,7 +205,7 @@ def test_a_list_may_give_k(text):
         ("0000\n0110\n01qw", {}, "line 3, cell 3: 'q'"),
         ("0000 <- start here\n0110\n0000", {}, "line 1 has"),
         ("0000\n0110\n15", {}, "line 3 has 2 cells"),
-        ("00\n01\n\n11\n00", {}, "line 3 is blank"),
+        ("00\n01\n\n11\n00", {}, "2 maps"),
         ("--#\n-#-", {}, "stands among .* --wall"),
         ("#..\n#.\n###", {}, "line 2 has 2 cells"),
         ("S.E.G", {}, "could each be the goal"),
@@ -241,8 +241,32 @@ def test_what_is_doubtful_or_wrong_is_refused(text, options, message):
         gridpath.parse(text, **options)
 
 
-def test_a_windows_code_page_keeps_its_symbols():
-    assert gridpath.parse(".§\n§.".encode("cp1252"), wall="§").walls.tolist() == [[0, 1], [1, 0]]
+@pytest.mark.parametrize("title", ["Café maze".encode("cp1252"), "Карта один".encode("cp1251")])
+def test_bytes_that_are_not_utf_8_do_no_harm_in_prose(title):
+    assert gridpath.parse(title + "\n.█\n█.".encode()).walls.tolist() == [[0, 1], [1, 0]]
+
+
+@pytest.mark.parametrize("data", [b".\xa7\n\xa7.", b"\xdb\xdb\xdb\n...", b'["\xa7."]', b"0,\xa7"])
+def test_bytes_that_are_not_utf_8_are_refused_among_the_cells(data):
+    with pytest.raises(gridpath.GridError, match="save the file as UTF-8"):
+        gridpath.parse(data, wall="§")
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        ("01\n" + "\n" * 1_600_000 + "00", "lines are blank"),
+        ("[[0, 1]," + " \n" * 1_600_000 + "[0, 0]]", "lines are blank"),
+        ("0\n" * 1_600_000, "more than 1048576 lines"),
+        ("00\n00\n\n" * 30_000, "more than 20000 maps"),
+        ("# " * 15_000 + "#\n" + "# #\n" * 30_000, "far too short"),
+        ("30000 1000\n" + "# #\n#\n" * 15_000, "far too short"),
+    ],
+    ids=lambda value: repr(value)[:24],
+)
+def test_a_small_file_may_not_make_endless_work(text, message):
+    with pytest.raises(gridpath.GridError, match=message):
+        gridpath.parse(gzip.compress(text.encode(), 1))
 
 
 def test_a_gzip_stream_may_not_pass_the_limit(monkeypatch):
@@ -252,7 +276,7 @@ def test_a_gzip_stream_may_not_pass_the_limit(monkeypatch):
         gridpath.parse(gzip.compress(b"0" * 600) * 2)
 
 
-@pytest.mark.parametrize("encoding", ["utf-16-le", "utf-16-be", "utf-8-sig", "utf-32"])
+@pytest.mark.parametrize("encoding", ["utf-16", "utf-8-sig", "utf-32"])
 def test_wide_text_that_begins_with_a_block(save, encoding):
     grid = gridpath.load(save("\N{FULL BLOCK}.\r\n..\r\n".encode(encoding)))
     assert grid.walls.tolist() == [[True, False], [False, False]]
