@@ -8,6 +8,7 @@ from numpy.typing import ArrayLike
 
 from gridpath.errors import GridError
 from gridpath.formats import load
+from gridpath.formats.options import FrameError
 from gridpath.grid import Grid, info_of, set_info
 from gridpath.model.world import Placement
 
@@ -22,7 +23,10 @@ class Costs(NamedTuple):
 
 def load_costs(path: str | os.PathLike[str]) -> tuple[Costs, tuple[str, ...]]:
     """Return the file's numbers, with inf where it has no data, and the reader's notes."""
-    grid = load(path, values="cost")
+    try:
+        grid = load(path, values="cost")
+    except FrameError:  # If this keeps a row too many, the costs will not fit the map.
+        grid = load(path, values="cost", frame="keep")
     if grid.costs is None or grid.walls.any():
         raise GridError(f"{os.fsdecode(path)}: a file of costs holds only numbers")
     costs = grid.costs if grid.solid is None else np.where(grid.solid, np.inf, grid.costs)

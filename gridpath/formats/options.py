@@ -11,6 +11,10 @@ Symbol = str | float
 _MOST_LISTED = 12
 
 
+class FrameError(GridError):
+    """A row or a column could be part of the map or not, and `--frame` was not given."""
+
+
 class Reading(TypedDict, total=False):
     """The keywords of `load` and `parse`."""
 
@@ -72,7 +76,7 @@ class Options(NamedTuple):
     def skips(self, doubt: str | None) -> bool:
         """Return whether to leave out what may be a frame. If in `doubt`, `--frame` must say."""
         if self.frame is None and doubt:
-            raise GridError(f"{doubt}; give --frame skip or --frame keep")
+            raise FrameError(f"{doubt}; give --frame skip or --frame keep")
         return self.frame != "keep"
 
     def refuse(self, kind: str, *names: str) -> None:

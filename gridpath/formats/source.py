@@ -84,7 +84,7 @@ def within(place: str) -> Iterator[None]:
     try:
         yield
     except GridError as error:
-        raise GridError(f"{place}: {error}" if place else str(error)) from None
+        raise type(error)(f"{place}: {error}" if place else str(error)) from None
 
 
 def read_file(path: str) -> bytes:

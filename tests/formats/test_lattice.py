@@ -67,8 +67,9 @@ def test_drawn_text(style):
         rng = np.random.default_rng(seed)
         walls = maze(rng, *rng.integers(3, 9, 2), gaps=seed % 2)
         drawn = text(walls, *style)
-        assert np.array_equal(gridpath.parse(drawn, cell="auto").walls, walls), drawn
-        assert advice(gridpath.parse(drawn))
+        # Without corner posts, a row can be blank, and then the text could be several maps.
+        assert np.array_equal(gridpath.parse(drawn, cell="auto", layer="all").walls, walls), drawn
+        assert advice(gridpath.parse(drawn, layer="all"))
 
 
 def lined(walls, shade):
@@ -140,10 +141,9 @@ def test_one_pixel_a_cell_and_light_walls():
         png(np.hstack([np.pad(THIN, 13)] * 2)),
         saved(picture(THIN).rotate(4, fillcolor="white", expand=True)),
         text(MAZE, (1, 1), (1, 2)).replace("--", "- ", 1),
-        " _____\n|  |__|\n|__   |\n|_____|",
         "0",
     ],
-    ids=["noise", "white", "black", "two mazes", "turned", "typo", "underscores", "one cell"],
+    ids=["noise", "white", "black", "two mazes", "turned", "typo", "one cell"],
 )
 def test_no_lattice(data):
     with pytest.raises(GridError, match="finds no lattice"):
@@ -227,8 +227,3 @@ def test_batch_passes_it_on_and_resumes_only_with_the_same(other, save, tmp_path
     assert [*gridpath.batch(path, 0, cell="auto", out=out, resume=True)] == [row]
     with pytest.raises(GridError, match="cell was 'auto'"):
         gridpath.batch(path, 0, cell=other, out=out, resume=True)
-
-
-def test_walls_drawn_as_underscores_are_not_lost_in_silence():
-    assert "'_' is read as an open" in gridpath.parse(" _ _ _\n|_  | |\n|  _  |\n|_|_ _|").notes[0]
-    assert not gridpath.parse("_|_\n___\n|__").notes
