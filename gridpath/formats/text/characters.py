@@ -118,7 +118,9 @@ def refuse_misreading(rows: list[str], separator: str, options: Options, format_
     text = "".join(rows)
     if "_" in text and not options.wall:
         has_spaces = not separator and "." not in text and any(" " in row.strip() for row in rows)
-        if has_spaces or "|" in text or not BOXES.isdisjoint(text):
+        # Such a maze has a wall down its left side, or else spaces or dots between its walls.
+        is_floor = {" ", "."}.isdisjoint(text) and any(row[:1] == "_" for row in rows[1:])
+        if has_spaces or (not is_floor and ("|" in text or not BOXES.isdisjoint(text))):
             raise GridError(
                 "'_' could be a wall below its cell, which cannot be read; redraw the maze with "
                 "+--+, or if '_' is an open cell, name the walls with --wall"

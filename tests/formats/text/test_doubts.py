@@ -27,6 +27,10 @@ def test_walls_drawn_as_underscores_are_refused(text):
         gridpath.parse(text)
 
 
+def test_underscores_may_be_the_floor():
+    assert gridpath.parse("_|_\n___\n|__").walls.sum() == 2
+
+
 @pytest.mark.parametrize(
     ("text", "end"),
     [
