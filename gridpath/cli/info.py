@@ -66,10 +66,11 @@ def _facts(grid: Grid, setup: options.Setup) -> Iterator[tuple[str, str]]:
     ):
         if values is not None and cells.any():
             yield kind, f"{values[cells].min():g} to {values[cells].max():g}"
-    for kind, ends in (("start", grid.starts or query.starts), ("goal", grid.goals or query.goals)):
-        if kind in dict(info.doubtful_ends):
-            yield kind, f"not known: {dict(info.doubtful_ends)[kind]}"
+    for kind, own, usual in ("start", grid.starts, query.starts), ("goal", grid.goals, query.goals):
+        if not own and (doubt := dict(info.doubtful_ends).get(kind)):
+            yield kind, f"not known: {doubt}"
             continue
+        ends = own or usual
         shown = [
             position_text(units.points(end))
             + (" (solid)" if solid[end] else " (a wall)" * bool(grid.walls[end]))

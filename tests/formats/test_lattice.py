@@ -119,7 +119,7 @@ def test_squares_that_would_lose_thin_walls_are_refused(wall, side):
 
 def test_other_maps_get_no_note():
     assert not advice(gridpath.parse(png(MAZE)))
-    assert not advice(gridpath.parse(png(np.pad(MAZE, 4)), start=(5, 5), goal=(7, 7)))
+    assert not advice(gridpath.parse(png(np.pad(MAZE, 4))))
     assert not advice(gridpath.parse(text(MAZE, (1, 1), (1, 1))))
     outside = (ROOT.parent / "shared" / "data").glob("*/*.p[ng][gm]")
     for path in [ROOT / "examples" / "office.png", *outside]:

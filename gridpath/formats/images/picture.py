@@ -31,7 +31,7 @@ def read(source: Source, options: Options) -> Sheet:
     if not options.takes_any_number and options.cell != "auto" and walls.all() == walls.any():
         _refuse_faint(sheet, grey, white, options)
     sheet.inks = partial(_inks, pixels, grey, options.invert)
-    sheet.find_ends = partial(_ends, options=options)
+    sheet.find_ends = partial(_ends, doubts=sheet.doubtful_ends, options=options)
     return sheet
 
 
@@ -87,13 +87,14 @@ def _inks(pixels: Pixels, grey: NDArray[Any], invert: bool) -> tuple[Mask, Mask]
     return dark & faint, faint
 
 
-def _ends(blocked: Mask, options: Options) -> list[Gap]:
+def _ends(blocked: Mask, doubts: dict[str, str], options: Options) -> list[Gap]:
+    """Return the two gaps in the border. If a margin hides them, rule out the corners as ends."""
     if (gaps := two_gaps(blocked)) or options.cell or not blocked.any():
         return gaps
     rows, columns = (np.flatnonzero(blocked.any(axis)) for axis in (1, 0))
     if two_gaps(blocked[rows[0] : rows[-1] + 1, columns[0] : columns[-1] + 1]):
-        raise GridError(
-            "the maze has an open margin, by which a path could go round it; "
+        doubts["start"] = doubts["goal"] = (
+            "the maze has an open margin, by which a path from a corner would go round it; "
             "--cell auto leaves that out, and --cell 1 keeps it"
         )
     return []

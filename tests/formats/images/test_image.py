@@ -166,11 +166,15 @@ def test_other_borders_give_no_ends(rows):
     assert gridpath.parse(saved(painted(maze(*rows)))).starts == ()
 
 
-def test_a_path_is_not_sent_round_a_maze_by_its_margin():
+def test_a_path_is_not_sent_round_a_maze_by_its_margin(command, save):
     data = saved(painted(np.pad(MAZE, 2)))
+    grid = gridpath.parse(data)
     with pytest.raises(gridpath.GridError, match="open margin"):
-        gridpath.solve(gridpath.parse(data))
+        gridpath.solve(grid)
+    assert gridpath.solve(grid, start=(2, 5), goal=(4, 2)).length == 6
     assert gridpath.solve(gridpath.parse(data, cell=1)).length == 16
+    status, out, _ = command("info", save(data, "maze.png"), "--start", "2,5")
+    assert (status, "start    2,5\ngoal     not known: the maze" in out) == (0, True)
 
 
 @pytest.mark.parametrize(("wall", "floor"), [(1, 0), (160, 255)])
