@@ -46,9 +46,10 @@ class Grid:
         costs: ArrayLike | None = None,
         edges: Mapping[Any, ArrayLike] | None = None,
     ) -> None:
-        self._info = MapInfo()
+        self.info = MapInfo()
+        """All that the map's file said besides its cells. Its type is private."""
         if isinstance(walls, Grid):
-            self._info = walls._info
+            self.info = walls.info
             parts: Any = zip(walls._parts(), (None, hardness, solid, costs, edges), strict=True)
             walls, hardness, solid, costs, edges = (
                 old if new is None else new for old, new in parts
@@ -71,14 +72,14 @@ class Grid:
 
     @property
     def shape(self) -> tuple[int, ...]:
-        return self._engine.tolls.shape
+        return self._engine.shape
 
     @property
     def walls(self) -> NDArray[np.bool_]:
         """Which cells are walls. Like the next three, it is read-only."""
         made = vars(self._layers)
         if "walls" not in made:
-            self._engine.pool.share(lambda _: made.setdefault("walls", self._engine.tolls != 0))
+            self._engine.lock.read(lambda: made.setdefault("walls", self._engine.tolls != 0))
         return _read_only(made["walls"])
 
     @property
@@ -106,27 +107,27 @@ class Grid:
     @property
     def k(self) -> int | None:
         """The budget that the file gave, if it gave one."""
-        return self._info.k
+        return self.info.k
 
     @property
     def starts(self) -> tuple[Position, ...]:
         """The starts that the file marked."""
-        return self._info.starts
+        return self.info.starts
 
     @property
     def goals(self) -> tuple[Position, ...]:
         """The goals that the file marked."""
-        return self._info.goals
+        return self.info.goals
 
     @property
     def notes(self) -> tuple[str, ...]:
         """What the reader skipped or assumed."""
-        return self._info.notes
+        return self.info.notes
 
     @property
     def resolution(self) -> float | None:
         """A cell's side in the file's own units, if it gave one."""
-        placement = self._info.placement
+        placement = self.info.placement
         return placement.resolution if placement else None
 
     def to_cell(self, points: ArrayLike) -> Any:
@@ -140,9 +141,9 @@ class Grid:
         return points if points.ndim == 2 else tuple(points.tolist())
 
     def _placement(self) -> Placement:
-        if not self._info.placement:
+        if not self.info.placement:
             raise GridError("this map has no resolution; ROS, Tiled, LDtk and .asc files give one")
-        return self._info.placement
+        return self.info.placement
 
     def edit(
         self,
@@ -165,7 +166,7 @@ class Grid:
         """
         edit = checked_edit(self.shape, cells, wall, solid, hardness, cost)
         if len(edit.cells[0]):
-            self._engine.pool.write(partial(self._change, edit))
+            self._engine.lock.write(partial(self._change, edit))
 
     def _change(self, edit: Edit) -> None:
         engine = self._engine
@@ -180,22 +181,22 @@ class Grid:
     def _parts(self) -> tuple[Any, ...]:
         """The arguments that make this map again, as copies that a later edit leaves alone."""
 
-        def copies(_: object) -> tuple[Any, ...]:
+        def copies() -> tuple[Any, ...]:
             layers, engine = self._layers, self._engine
             walls = engine.tolls != 0 if layers.walls is None else layers.walls
             parts = walls, layers.hardness, layers.marked, engine.costs
             return *(None if part is None else part.copy() for part in parts), self.edges
 
-        return self._engine.pool.share(copies)
+        return self._engine.lock.read(copies)
 
     def __reduce__(self) -> tuple[Any, ...]:
-        facts = (tuple(fact) if isinstance(fact, tuple) else fact for fact in self._info)
+        facts = (tuple(fact) if isinstance(fact, tuple) else fact for fact in self.info)
         state = {"_facts": tuple(facts)}  # plain tuples, so that a pickle names none of our classes
         return Grid, self._parts(), state
 
     def __setstate__(self, state: dict[str, Any]) -> None:
         info = MapInfo(*state["_facts"])
-        self._info = info._replace(placement=info.placement and Placement(*info.placement))
+        self.info = info._replace(placement=info.placement and Placement(*info.placement))
 
 
 Map = Grid | ArrayLike
@@ -205,38 +206,26 @@ def as_grid(cells: Map) -> Grid:
     return cells if isinstance(cells, Grid) else Grid(cells)
 
 
-def engine_of(grid: Grid) -> Engine:
-    return grid._engine
-
-
-def info_of(grid: Grid) -> MapInfo:
-    return grid._info
-
-
-def set_info(grid: Grid, info: MapInfo) -> None:
-    """For the reader that made the grid."""
-    grid._info = info
-
-
 # The engine last made for a bare array. A caller who passes arrays of one shape again and again
 # then pays for one copy of the cells, and not for new buffers too.
 _left_over: deque[Engine] = deque(maxlen=1)
+_NO_FILE = MapInfo()
 
 
-def consult(cells: Map, task: Callable[..., Answer], *arguments: Any) -> Answer:
-    """Return `task(workspace, engine, info, *arguments)`, during which the map does not change."""
+def with_engine(cells: Map, task: Callable[..., Answer], *arguments: Any) -> Answer:
+    """Return `task(engine, info, *arguments)`, during which the map does not change."""
     if isinstance(cells, Grid):
-        return cells._engine.pool.share(task, cells._engine, cells._info, *arguments)
+        return cells._engine.lock.read(task, cells._engine, cells.info, *arguments)
     walls = arrays.flags(cells, "the map")
     try:
         engine = _left_over.pop()
     except IndexError:
         engine = None
-    if engine and engine.tolls.shape == walls.shape:
-        engine.fill(walls)
+    if engine and engine.shape == walls.shape:
+        engine.set_walls(walls)
     else:
         engine = Engine(walls)
-    answer = engine.pool.share(task, engine, MapInfo(), *arguments)
+    answer = task(engine, _NO_FILE, *arguments)
     if walls.size <= MOST_CELLS_LEFT_OVER:
         _left_over.append(engine)
     return answer

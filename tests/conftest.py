@@ -14,13 +14,10 @@ from gridpath.solvers import (
     auto,
     bfs,
     dijkstra,
-    flood,
     jump,
-    labels,
-    min_walls,
     pairs,
-    race,
     routes,
+    search,
     sweep,
     tape,
     tiles,
@@ -80,8 +77,7 @@ def advice_is_followed(request, monkeypatch):
 def cramped(monkeypatch):
     """Make every buffer and allowance so small that kernels must resume, grow and replay."""
     for module, name, value in [
-        (labels, "SLICE", 7),
-        (routes, "SLICE", 7),
+        (search, "SLICE", 300),
         (routes, "PATH_CELLS", 2),
         (tiles, "FIRST_PAGES", 1),
         (tiles, "FIRST_LAYERS", 2),
@@ -89,28 +85,22 @@ def cramped(monkeypatch):
         (bfs, "QUEUE_SIZE", 1),
         (zero_one, "NODES", 2),
         (dijkstra, "NODES", 2),
-        (pairs, "STINT", 3),
+        (pairs, "LEAST_TURN", 3),
         (auto, "LARGE_BUDGET", 2),
         (tape, "FIRST_CHUNK_BYTES", 8),
         (tape, "CHUNK_BYTES", 512),
         (tape, "CHUNKS_HELD", 3),
         (sweep, "FIRST_MARGIN", 1),
         (auto, "HEAD_START", 3),
-        (auto, "TILES_ALLOWANCE", 1),
-        (auto, "UNRIVALLED_ALLOWANCE", 1),
-        (auto, "SLICE", 7),
-        (min_walls, "HEAD_START", 3),
-        (flood, "FIRST_TURN", 3),
+        (auto, "TILES_START", 1),
         (auto, "LEAST_TURN", 30),
-        (auto, "SCOUT_DELAY", 0),
-        (auto, "SCOUT_ALLOWANCE", 10),
-        (auto, "PROBE_ALLOWANCE", 3),
-        (auto, "JUMP_ALLOWANCE", 2),
-        (pairs.Sweeps, "setup", 80),
-        (sweep.Sweep, "setup", 80),
-        (race, "BFS_LABEL", 3),
+        (auto, "PROBE_START", 3),
+        (auto, "JUMP_START", 2),
+        (auto, "BFS_LABEL", 3),
     ]:
         monkeypatch.setattr(module, name, value)
+    monkeypatch.setattr(auto, "COURSE", [row._replace(delay=0) for row in auto.COURSE])
+    monkeypatch.setattr(auto, "rows_for", auto.rows_for.__wrapped__)
 
 
 @pytest.fixture(params=["checked", "python"])

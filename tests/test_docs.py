@@ -14,7 +14,6 @@ import pytest
 
 import gridpath
 from gridpath import cli, formats
-from gridpath.grid import info_of
 from gridpath.solvers import SOLVERS
 
 ROOT = Path(__file__).parent.parent
@@ -69,7 +68,7 @@ def test_each_format_has_an_example(name, save):
         path = "map.npy"
     save("P2 2 1 255 0 255", "floor.pgm")
     grid = gridpath.load(path)
-    assert info_of(grid).format == name
+    assert grid.info.format == name
     assert 0 < grid.walls.sum() < grid.walls.size
 
 

@@ -93,8 +93,6 @@ def test_no_modules_import_each_other_in_a_circle():
         for name, path in zip(names, MODULES, strict=True)
     }
     del sources["gridpath"]  # It names every public function, and imports each on first use.
-    sources["gridpath.jit.vectors"] = ""  # Excused: it imports `record` only for annotations.
-    sources["gridpath.model.stored"] = ""  # Excused: `query` imports it only for an old pickle.
     assert find_circle(sources) == []
 
 

@@ -12,12 +12,17 @@ from gridpath.batching.run import Run, make_task
 from gridpath.errors import GridError, quote
 from gridpath.formats.costs import load_costs
 from gridpath.formats.options import Reading
-from gridpath.model.query import MoveSet
+from gridpath.model.options import SolveKeywords, shows_keywords
 from gridpath.queries.many import job_count
 
 Path = str | os.PathLike[str]
 
 
+class BatchKeywords(SolveKeywords, Reading, total=False):
+    """Those of `solve` and those of `load`."""
+
+
+@shows_keywords
 def batch(
     paths: Path | Iterable[Path],
     k: int | Iterable[int] | None = None,
@@ -28,16 +33,9 @@ def batch(
     force: bool = False,
     jobs: int | None = None,
     executor: Executor | None = None,
-    solver: str = "auto",
-    moves: MoveSet = None,
-    corners: str | None = None,
     costs: Path | ArrayLike | None = None,
-    limit: float | None = None,
-    size: int | None = None,
-    radius: float | None = None,
-    closest: bool = False,
     world: bool = False,
-    **reading: Unpack[Reading],
+    **keywords: Unpack[BatchKeywords],
 ) -> Iterator[dict[str, Any]]:
     """Solve the maps in some files, folders and globs. Return a row for each map and each `k`.
 
@@ -56,15 +54,9 @@ def batch(
     jobs = 1 if jobs is None and executor is None else job_count(jobs)
     costs_file = _name(costs) if isinstance(costs, str | os.PathLike) else None
     given_costs = costs if costs_file is None else load_costs(costs_file)[0]
-    query = {
-        "solver": solver,
-        "moves": moves,
-        "corners": corners,
-        "limit": limit,
-        "size": size,
-        "radius": radius,
-        "closest": closest,
-    }
+    reading: Any = dict(keywords)
+    query = {"solver": "auto", "moves": None, "corners": None}
+    query |= {name: reading.pop(name) for name in SolveKeywords.__annotations__ if name in reading}
     task = make_task(k, reading, query, given_costs, world)
     folder = None if images is None else _name(images)
     if out is None:

@@ -9,8 +9,6 @@ from collections.abc import Generator, Iterable, Iterator, Sequence
 from concurrent.futures import Executor
 from typing import Any
 
-import numpy as np
-
 from gridpath import formats
 from gridpath.batching import results_table, workers
 from gridpath.batching.finding import find_maps, is_ours
@@ -22,14 +20,11 @@ from gridpath.errors import GridError, naming, quote
 from gridpath.formats.costs import Costs
 from gridpath.formats.guard import check_outputs, identity
 from gridpath.formats.options import Reading, check
-from gridpath.model import arrays, moves
-from gridpath.model.info import MapInfo
+from gridpath.model import arrays
+from gridpath.model.options import checked_options, flag
 from gridpath.model.positions import whole_number
-from gridpath.model.query import checked
-from gridpath.solvers import SOLVERS
 
 MOST_BUDGETS = 100_000
-_RULES = "limit", "size", "radius", "closest"
 
 
 def make_task(
@@ -49,19 +44,10 @@ def make_task(
     )
     if k is not None and not (0 < len(budgets) <= MOST_BUDGETS and min(budgets) >= 0):
         raise GridError(f"k must be 1 to {MOST_BUDGETS} whole numbers, each 0 or more")
-    if not isinstance(world, int | np.bool_) or world not in (0, 1):
-        raise GridError(f"world is {quote(world)}; it must be True or False")
-    options = check(reading, bool(world))
-    for name, value, known in (
-        ("solver", query["solver"], ["auto", *SOLVERS]),
-        ("format", options.format or "contest", list(formats.FORMATS)),
-    ):
-        if value not in known:
-            raise GridError(f"there is no {name} {quote(value)}; choose {', '.join(known)}")
-    try:
-        moves.choose(query.get("moves"), query.get("corners"), (1, 1, 1))
-    except GridError:
-        moves.choose(query.get("moves"), query.get("corners"), (1, 1))
+    options = check(reading, flag(world, "world"))
+    if (options.format or "contest") not in formats.FORMATS:
+        choices = ", ".join(formats.FORMATS)
+        raise GridError(f"there is no format {quote(options.format)}; choose {choices}")
     if costs is not None:
         costs = costs if isinstance(costs, Costs) else Costs(costs)
         costs = costs._replace(values=arrays.costs(arrays.numbers(costs.values, "costs")))
@@ -72,11 +58,12 @@ def make_task(
 
 def _normal(query: dict[str, Any]) -> dict[str, Any]:
     """Check and normalise a query's options, and drop the defaults, so `resume` can compare."""
-    rules = {name: query[name] for name in _RULES if name in query}
-    ours, usual = checked((1, 1), MapInfo(), 0, **rules), checked((1, 1), MapInfo(), 0)
-    given = (name for name in rules if getattr(ours, name) != getattr(usual, name))
-    others = {name: value for name, value in query.items() if name not in rules}
-    return others | {name: getattr(ours, name) for name in given}
+    try:  # The maps are not known yet, so the options may suit either 3-D or 2-D.
+        options = checked_options((1, 1, 1), query)
+    except GridError:
+        options = checked_options((1, 1), query)
+    given = {name: query[name] for name in ("solver", "moves", "corners") if name in query}
+    return given | {name: getattr(options, name) for name in sorted(options.features)}
 
 
 class Run:

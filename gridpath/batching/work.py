@@ -16,7 +16,7 @@ from gridpath.formats.gaps import unused_gaps
 from gridpath.formats.guard import named_files
 from gridpath.formats.options import Options
 from gridpath.formats.source import read_file
-from gridpath.grid import Grid, info_of
+from gridpath.grid import Grid
 from gridpath.jit.loader import clock
 from gridpath.model.world import Units
 from gridpath.queries.paths import solve
@@ -109,7 +109,7 @@ def _solve_map(task: Task, name: str, files: Sent) -> Outcome:
             row, picture = results_table.failure(task.columns, name, k, explain(error)), None
         rows.append(row)
         pictures.append(picture)
-    relies_on_header = info_of(grid).k_is_implied and None in task.budgets
+    relies_on_header = grid.info.k_is_implied and None in task.budgets
     has_notes = bool(grid.notes or relies_on_header or unused_gaps(grid))
     return Outcome(name, mark, rows, pictures, has_notes)
 
@@ -117,7 +117,7 @@ def _solve_map(task: Task, name: str, files: Sent) -> Outcome:
 def _answer(
     task: Task, name: str, grid: Grid, k: int | None, stamp: str | None
 ) -> tuple[results_table.Row, bytes | None]:
-    units = Units(grid.shape, info_of(grid).placement if task.reading.world else None)
+    units = Units(grid.shape, grid.info.placement if task.reading.world else None)
     began = clock()
     result = solve(grid, k, **units.in_cells(task.query))
     row = results_table.answer(name, result, clock() - began)

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import math
 import sys
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from typing import TYPE_CHECKING, Any
 
 import gridpath
@@ -27,7 +27,6 @@ def offer(grid: Grid, setup: Setup, k: int | None) -> None:
     A blocked end is always named. Advice that takes another search is given only to a terminal.
     """
     from gridpath.formats.legend import DRAWN
-    from gridpath.grid import info_of
     from gridpath.model.body import POINT
 
     if name_gaps(grid, setup, "no path from corner to corner"):
@@ -35,22 +34,24 @@ def offer(grid: Grid, setup: Setup, k: int | None) -> None:
     sys.stdout.flush()
     query, k = setup.checked(grid), _ANY_K if k is None else k
     ends = (
-        {"start": query.starts} if query.closest else {"start": query.starts, "goal": query.goals}
+        {"start": query.starts}
+        if query.options.closest
+        else {"start": query.starts, "goal": query.goals}
     )
     blocked = [_blocked_end(grid, setup, query, name, each) for name, each in ends.items()]
     hints = [hint for _, hint in blocked if hint]
     toll = max(toll for toll, _ in blocked)
     # If a large agent cannot stand at an end, the cure is to move that end, and not a huge K.
-    may_break = toll <= (_ANY_K if query.body == POINT else k)
+    may_break = toll <= (_ANY_K if query.options.body == POINT else k)
     if may_break and sys.stderr is not None and sys.stderr.isatty():
-        if query.closest:  # Any start that can be stood on then has a path.
+        if query.options.closest:  # Any start that can be stood on then has a path.
             hints.append(f"--k {toll} is the least that works")
         else:
             with progress.shown():
                 hints += _remedies(grid, setup, query, k)
-    is_drawn = not DRAWN.isdisjoint(info_of(grid).symbols[0])  # A `#` is never the floor.
+    is_drawn = not DRAWN.isdisjoint(grid.info.symbols[0])  # A `#` is never the floor.
     may_be_swapped = not (setup.invert or setup.wall or setup.values or is_drawn)
-    if hints and may_be_swapped and all(grid.walls[end] for end in query.starts + query.goals):
+    if hints and may_be_swapped and all(grid.walls[end] for end in (*query.starts, *query.goals)):
         hints.append("if walls and open cells are swapped, give --invert")
     if hints:
         say("no path: " + "; ".join(hints))
@@ -80,23 +81,23 @@ def name_gaps(grid: Grid, setup: Setup, fault: str = "the ends are the map's cor
 
 
 def _blocked_end(
-    grid: Grid, setup: Setup, query: Query, name: str, ends: tuple[Position, ...]
+    grid: Grid, setup: Setup, query: Query, name: str, ends: Sequence[Position]
 ) -> tuple[float, str]:
     """Return the least budget needed to stand on one of these ends, and a hint unless that is 0."""
     from gridpath.model.body import POINT
 
-    toll, end = _cheapest_end(grid, query.body, ends)
+    toll, end = _cheapest_end(grid, query.options.body, ends)
     if not toll:
         return 0, ""
     units = setup.units(grid)
     where = f"the {name} {position_text(units.points(end))}"
-    if query.body == POINT:
+    if query.options.body == POINT:
         fault = f"{where} is solid" if toll == math.inf else f"{where} is itself a wall"
     elif toll == math.inf:
         fault = f"the agent does not fit at {where}"
     else:
         fault = f"{where} is too near a wall for the agent"
-    if (nearest := _nearest_fit(grid, query.body, end)) is None:
+    if (nearest := _nearest_fit(grid, query.options.body, end)) is None:
         return toll, f"{fault} (no position on the map is clear)"
     return (
         toll,
@@ -104,7 +105,7 @@ def _blocked_end(
     )
 
 
-def _cheapest_end(grid: Grid, body: Body, ends: tuple[Position, ...]) -> tuple[float, Position]:
+def _cheapest_end(grid: Grid, body: Body, ends: Sequence[Position]) -> tuple[float, Position]:
     """Return the least budget needed to stand on an end, and that end. It may be infinite."""
     import numpy as np
 
@@ -158,13 +159,13 @@ def _remedies(grid: Grid, setup: Setup, query: Query, k: int) -> Iterator[str]:
     rules: dict[str, Any] = {"start": query.starts, "goal": query.goals, **setup.query(grid)}
     unlimited: dict[str, Any] = rules | {"limit": None}
     point: dict[str, Any] = rules | {"size": None, "radius": None}
-    if query.limit is not None and (best := gridpath.solve(grid, k, **unlimited)):
+    if query.options.limit is not None and (best := gridpath.solve(grid, k, **unlimited)):
         yield f"--limit {number_text(units.cost(best.cost))} is the least that works"
         return
-    if query.body != POINT and gridpath.solve(grid, k, **point):
+    if query.options.body != POINT and gridpath.solve(grid, k, **point):
         yield "an agent of one cell has a path"
     if k < _ANY_K and (fewest := gridpath.min_walls(grid, **unlimited)):
-        is_over = query.limit is not None and fewest.cost > query.limit * ROUNDING
+        is_over = query.options.limit is not None and fewest.cost > query.options.limit * ROUNDING
         yield f"--k {fewest.walls} is the least that works" + " without --limit" * is_over
     else:
         yield "no K helps"

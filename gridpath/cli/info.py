@@ -38,11 +38,12 @@ def _facts(grid: Grid, setup: options.Setup) -> Iterator[tuple[str, str]]:
     import numpy as np
 
     from gridpath.formats.choice import offered
-    from gridpath.grid import info_of
-    from gridpath.model.query import checked
+    from gridpath.model.options import checked_options
+    from gridpath.model.query import make_query
 
-    info = info_of(grid)
-    query = checked(grid.shape, info._replace(doubtful_ends=()), None)
+    info = grid.info
+    options = checked_options(grid.shape, {})
+    query = make_query(grid.shape, info._replace(doubtful_ends=()), None, None, None, options)
     units = setup.units(grid)
     yield "format", info.format
     if len(info.maps) > 1:

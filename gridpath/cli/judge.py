@@ -1,6 +1,7 @@
 """`solve --problem`, and the list of judges that `solve` and `stress` both offer."""
 
 import sys
+from typing import Any
 
 import click
 from click.core import ParameterSource
@@ -31,7 +32,7 @@ def listing() -> str:
 
 
 def solve(
-    problem: str, name: str | None, solver: str, report: Report, setup: options.Setup
+    problem: str, name: str | None, solver: Any, report: Report, setup: options.Setup
 ) -> None:
     context = click.get_current_context()
     for option in context.command.params:

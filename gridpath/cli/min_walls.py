@@ -1,8 +1,15 @@
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
 import click
 
 import gridpath
 from gridpath.cli import hints, options, progress
 from gridpath.cli.report import Report, report_options
+
+if TYPE_CHECKING:
+    from gridpath.model.options import SolverName
 
 
 @click.command("min-walls")
@@ -11,7 +18,7 @@ from gridpath.cli.report import Report, report_options
 @report_options
 @options.search_options
 @options.setup_options
-def command(name: str | None, solver: str, report: Report, setup: options.Setup) -> None:
+def command(name: str | None, solver: SolverName, report: Report, setup: options.Setup) -> None:
     """Print the fewest walls that any path breaks, or -1.
 
     This is Baekjoon 1261. Of the paths with that many walls, --path gives a shortest.

@@ -125,10 +125,9 @@ class Setup:
         return {name: v for name, v in values.items() if v is not None and v is not False}
 
     def units(self, grid: Grid) -> Units:
-        from gridpath.grid import info_of
         from gridpath.model.world import Units
 
-        return Units(grid.shape, info_of(grid).placement if self.world else None)
+        return Units(grid.shape, grid.info.placement if self.world else None)
 
     def query(self, grid: Grid) -> dict[str, Any]:
         """Return `rules` converted to cells, as the library takes them."""
@@ -136,10 +135,11 @@ class Setup:
 
     def checked(self, grid: Grid) -> Query:
         """Return the query with its defaults filled in, such as the ends."""
-        from gridpath.grid import info_of
-        from gridpath.model.query import checked
+        from gridpath.model.options import checked_options
+        from gridpath.model.query import make_query
 
-        return checked(grid.shape, info_of(grid), None, **self.query(grid))
+        options = checked_options(grid.shape, self.query(grid))
+        return make_query(grid.shape, grid.info, None, None, None, options)
 
     def has_unit_steps(self, grid: Grid) -> bool:
         return grid.costs is None and self.moves != "octile"
@@ -170,9 +170,8 @@ def _end(text: str, name: str, world: bool) -> str | tuple[float, ...]:
 
 def budget(grid: Grid, k: int | None) -> int | None:
     """Return `k`. If it is None and the file's header only implies a budget, tell the user."""
-    from gridpath.grid import info_of
 
-    if k is None and info_of(grid).k_is_implied:
+    if k is None and grid.info.k_is_implied:
         say("the header 'N M' means K = 1, as in Baekjoon 2206; give --k to choose another")
     return k
 

@@ -15,7 +15,7 @@ def shown() -> Iterator[None]:
     if sys.stderr is None or not sys.stderr.isatty():
         yield
         return
-    from gridpath.solvers.progress import watcher
+    from gridpath.solvers.search import watcher
 
     began, line = time.monotonic(), ""
     due = began + PATIENCE

@@ -15,6 +15,7 @@ from gridpath.errors import GridError, quote
 if TYPE_CHECKING:
     from gridpath.formats.text.movingai import Query
     from gridpath.grid import Grid
+    from gridpath.model.options import SolverName
     from gridpath.model.result import Result
 
 TOLERANCE = 0.01  # some published lengths have only this many digits
@@ -33,7 +34,9 @@ GROUP = 256  # queries solved together, and then printed
 @click.option("-k", "--k", type=int, default=0, metavar="K", help="Walls that may be broken.")
 @options.solver_option
 @options.setup_options
-def command(scenario: str, map_name: str | None, k: int, solver: str, setup: options.Setup) -> int:
+def command(
+    scenario: str, map_name: str | None, k: int, solver: SolverName, setup: options.Setup
+) -> int:
     """Run a Moving AI scenario, and check the published lengths.
 
     Prints a CSV row for each query. The status is 1 if any differs. With K above 0, only a greater

@@ -1,8 +1,15 @@
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
 import click
 
 import gridpath
 from gridpath.cli import hints, judge, options, progress
 from gridpath.cli.report import Report, report_options
+
+if TYPE_CHECKING:
+    from gridpath.model.options import SolverName
 
 
 @click.command("solve", epilog=judge.listing())
@@ -20,7 +27,7 @@ from gridpath.cli.report import Report, report_options
 def command(
     name: str | None,
     k: int | None,
-    solver: str,
+    solver: SolverName,
     steps: bool,
     problem: str | None,
     report: Report,

@@ -1,8 +1,15 @@
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
 import click
 
 import gridpath
 from gridpath.cli import hints, options, progress
 from gridpath.cli.output import number_text
+
+if TYPE_CHECKING:
+    from gridpath.model.options import SolverName
 
 
 @click.command("tradeoff")
@@ -13,7 +20,7 @@ from gridpath.cli.output import number_text
 @options.search_options
 @options.setup_options
 def command(
-    name: str | None, k: int | None, solver: str, as_json: bool, setup: options.Setup
+    name: str | None, k: int | None, solver: SolverName, as_json: bool, setup: options.Setup
 ) -> None:
     """Show what each extra wall buys.
 

@@ -1,34 +1,41 @@
-"""All that searches need of one map, made when first asked for and kept current by edits."""
+"""A map's cells, and all that searches derive from them.
+
+Whatever is derived is a function of the cells alone. It is built once, under the lock, when a query
+first needs it. An edit either patches it to what a fresh build would give, or drops it.
+"""
 
 import math
+import operator
 import sys
-import weakref
-from typing import TYPE_CHECKING, Any
+from collections.abc import Callable
+from typing import TYPE_CHECKING, Any, TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
 
+from gridpath.engine.graph import Graph
 from gridpath.engine.integer_costs import Prices
+from gridpath.engine.lock import MapLock
 from gridpath.engine.padded import PaddedGrid
 from gridpath.engine.problem import MAX_BUDGET, Problem
-from gridpath.engine.stencil import Stencil
-from gridpath.engine.workspace import WorkspacePool
 from gridpath.errors import GridError
 from gridpath.kernels.protocol import SOLID
 from gridpath.model.body import POINT, ROUNDING, Body, area
-from gridpath.model.moves import OFFSETS, Moves
-from gridpath.model.positions import Index, Position
+from gridpath.model.moves import Moves
+from gridpath.model.positions import Index
 from gridpath.model.query import Query
 
 if TYPE_CHECKING:
-    from gridpath.engine.cover import Edges, Inflated, Spends
+    from gridpath.engine.spends import Edges, SpendTable
     from gridpath.engine.weights import Weights
 
-MOST_STENCILS = 16
+Derived = TypeVar("Derived")
+
+MOST_GRAPHS = 16
 
 
 class Engine:
-    """Its methods are for whoever the `pool` has let in: those that set, only for a writer."""
+    """Its methods need the `lock`: those that set need it for writing, and the rest for reading."""
 
     def __init__(
         self,
@@ -38,166 +45,136 @@ class Engine:
         hardest: int = 1,
         has_solid: bool = False,
     ) -> None:
-        self._padded = PaddedGrid(tolls, (1,) * tolls.ndim)
-        self.tolls = self._padded.inner(self._padded.tolls)  # in the map's shape
+        """A toll is what entering a cell spends: 0 if it is open, a wall's hardness, or SOLID."""
+        self.padded = PaddedGrid(tolls, (1,) * tolls.ndim)
+        self.tolls = self.padded.inner(self.padded.tolls)  # a view in the map's shape
+        self.shape = self.padded.shape
         self.costs, self.edges = costs, edges or {}
-        self.pool = WorkspacePool()
-        self.edits = 0
-        self._dearest_edge = max(map(_dearest, self.edges.values()), default=0)
+        self.lock = MapLock()
+        self.edits = 0  # how many edits have changed a cell
         self._hardest, self._has_solid = hardest, has_solid
+        self._hardest_edge = max(map(_hardest, self.edges.values()), default=0)
         self._weights: Weights | None = None
-        self._stencils: dict[tuple[Moves, Body, bool], Stencil] = {}
-        self._views: dict[tuple[Position, Body], PaddedGrid] = {}  # by border and body
-        self._spends: dict[object, Spends] = {}  # they outlast a stencil whose prices change
-        # Whatever is derived from the tolls, for as long as a search may still use it.
-        self._copies: weakref.WeakSet[PaddedGrid] = weakref.WeakSet([self._padded])
-        self._covers: weakref.WeakSet[Inflated | Spends] = weakref.WeakSet()
+        self._graphs: dict[object, Graph] = {}
+        # The copies of the map and the tables under the graphs. Each has a `refresh` for edits.
+        self._layouts: dict[object, Any] = {}
 
     def set_tolls(self, cells: Index, tolls: NDArray[np.uint8]) -> None:
         before = self.tolls[cells]
         self.edits += bool((before != tolls).any())
-        # What is derived is set aside until it is current, so an edit that fails drops it all.
-        derived = self._stencils, self._views, self._spends
-        self._stencils, self._views, self._spends = {}, {}, {}
-        for padded in self._copies:
-            padded.set(cells, tolls)
-        for cover in self._covers:
-            cover.refresh(cells)
-        self._stencils, self._views, self._spends = derived
+        # What is derived is set aside until it is current again, so a failed edit drops it all.
+        graphs, layouts = self._graphs, self._layouts
+        self._graphs, self._layouts = {}, {}
+        self.padded.set(cells, tolls)
+        for layout in layouts.values():
+            layout.refresh(cells)
+        hardest = self._hardest
         if max(before.max(), tolls.max()) > 1:
             self._has_solid = SOLID in self.tolls
-            if (hardest := max(1, _dearest(self.tolls))) != self._hardest:
-                self._forget_stencils()
-                self._hardest = hardest
+            self._hardest = max(1, _hardest(self.tolls))
+        self._graphs, self._layouts = graphs if self._hardest == hardest else {}, layouts
 
     def set_costs(self, cells: Index, costs: NDArray[Any]) -> None:
-        if self.costs is not None and self.costs.dtype != costs.dtype:  # narrow ones stay narrow
+        if self.costs is not None and self.costs.dtype != costs.dtype:  # float32 stays float32
             largest = np.finfo(self.costs.dtype).max
             costs = np.where(costs < np.inf, costs.clip(0, largest), costs).astype(self.costs.dtype)
         if (costs == (1 if self.costs is None else self.costs[cells])).all():
             return
-        self._weights = None
-        self._forget_stencils()
+        self._weights, self._graphs = None, {}
         self.edits += 1
         if self.costs is None:
-            self.costs = np.ones(self.tolls.shape)
+            self.costs = np.ones(self.shape)
         self.costs[cells] = costs
 
-    def has_cells_of(self, other: "Engine") -> bool:
-        return np.array_equal(self.tolls, other.tolls) and np.array_equal(self.costs, other.costs)  # type: ignore[arg-type]
+    def set_walls(self, walls: NDArray[Any]) -> None:
+        """Take a whole new map of 0 and 1, so that the buffers of the last one are used again."""
+        self.padded.fill(walls)
+        if self._layouts:
+            self._graphs, self._layouts = {}, {}
 
-    def fill(self, tolls: NDArray[Any]) -> None:
-        for padded in self._copies:
-            padded.fill(tolls)
-        self._forget_covers()
-
-    def _forget_stencils(self) -> None:
-        self._stencils.clear()
-        self.pool.keep_only(())
-
-    def _forget_covers(self) -> None:
-        if self._covers:
-            self._views.clear()
-            self._spends.clear()
-            self._forget_stencils()
-            self._covers.clear()
-
-    def pose(self, query: Query) -> Problem:
-        stencil, k = self.stencil(query), query.k
-        starts, goals = stencil.padded.cells(query.starts), stencil.padded.cells(query.goals)
-        if k is None or k >= SOLID:
-            k = self._useful_budget(query, stencil.padded.distance(starts[0], goals[0]))
-        return Problem(stencil, starts, goals, k, _limit(query), query.closest)
-
-    def pose_field(self, query: Query, is_outward: bool) -> Problem:
-        """A search with no goal: from the query's starts, or else backward from its goals."""
-        stencil, budget = self.stencil(query), self._useful_budget(query, sum(query.shape))
-        starts = stencil.padded.cells(query.starts if is_outward else query.goals)
-        return Problem(
-            stencil if is_outward else stencil.backward, starts, (), budget, _limit(query)
-        )
-
-    def stencil(self, query: Query) -> Stencil:
+    def pose(self, query: Query, wants_path: bool = True) -> Problem:
+        """Turn a query into the problem that solvers take."""
+        options, budget = query.options, query.k
+        if budget is None or budget >= SOLID:
+            budget = self._useful_budget(query)
         # With no budget, a large agent is just a point on the inflated map.
-        key = query.moves, (body := query.body), body != POINT and query.k != 0
-        if stencil := self._stencils.get(key):
-            return stencil
-        return self.pool.build(lambda: self._stencils.setdefault(key, self._stencil(*key)))
+        covers_walls = budget > 0 and options.body != POINT
+        key = options.moves, options.body, covers_walls, budget >= SOLID
+        graph = self._graphs.get(key) or self.lock.alone(lambda: self._graph(key))
+        starts, goals = graph.padded.cells(query.starts), graph.padded.cells(query.goals)
+        limit = options.limit and min(options.limit * ROUNDING, sys.float_info.max)
+        return Problem(graph, starts, goals, budget, limit, options.features, wants_path)
 
-    def _stencil(self, moves: Moves, body: Body, breaks_many: bool) -> Stencil:
-        if len(self._stencils) >= MOST_STENCILS:
-            for each in self._stencils, self._views, self._spends:
-                each.clear()
-        border = tuple(max(1, *map(abs, axis)) for axis in zip(*moves.offsets, strict=True))
-        padded = self._views.get((border, body)) or self._view(border, body)
-        prices = Prices(padded, self._weighed(), octile=moves.name == "octile")
-        edges = self.edges_for(moves)
-        if not (edges or breaks_many):
-            return Stencil(moves, padded, prices, self._hardest > 1)
-        from gridpath.engine.cover import Spends
-
-        is_wide = self._hardest * area(body) + 2 * self._dearest_edge >= SOLID
-        parts = self.tolls, padded, body, edges, moves.offsets, is_wide
-        covers, kept = self._covers, self._spends  # not the engine, which would be in a cycle
-
-        def spends(is_backward: bool) -> Spends:
-            if (made := kept.get(key := (body, moves.offsets, is_backward, is_wide))) is None:
-                covers.add(made := Spends(*parts, is_backward))
-                kept[key] = made
-            return made
-
-        return Stencil(moves, padded, prices, True, spends)
-
-    def edges_for(self, moves: Moves) -> "Edges":
-        """What each move spends on edges. A diagonal takes the cheaper way round its corner."""
-        edges = {offset: self.edges[offset] for offset in moves.offsets if offset in self.edges}
-        if edges and moves.name in ("8", "octile"):
-            from gridpath.engine.cover import round_corner
-
-            for offset in moves.offsets[4:]:
-                if offset not in edges:
-                    edges[offset] = round_corner(self.edges, offset, self.tolls.shape)
-        return edges
-
-    def _view(self, border: Position, body: Body) -> PaddedGrid:
-        padded = self._padded
-        if body != POINT:
-            from gridpath.engine.cover import Inflated
-
-            self._covers.add(padded := Inflated(self.tolls, border, body))
-        elif max(border) > 1:  # long moves need a wider border
-            self._copies.add(padded := PaddedGrid(self.tolls, border))
-        return self._views.setdefault((border, body), padded)
-
-    def _weighed(self) -> "Weights | None":
+    def _graph(self, key: tuple[Moves, Body, bool, bool]) -> Graph:
+        if key in self._graphs:  # another thread built it first
+            return self._graphs[key]
+        if len(self._graphs) >= MOST_GRAPHS:
+            self._graphs, self._layouts = {}, {}
+        moves, body, covers_walls, has_large_budget = key
+        padded, table = self._padded_for(moves, body), None
+        is_wide = has_large_budget and self._most_spend(body) >= SOLID
+        if self.edges or covers_walls:
+            table = self._table(padded, moves, body, is_wide)
         if self.costs is not None and not self._weights:
             from gridpath.engine.weights import Weights
 
-            self._weights = Weights(self._padded, self.costs)
-        return self._weights
+            self._weights = Weights(self.padded, self.costs)
+        tests = {
+            "costs": self.costs is not None,
+            "hard walls": self._hardest > 1,
+            "edges": bool(self.edges),
+            "a large agent with a budget": covers_walls,
+            "a move that spends over 254": is_wide,
+        }
+        features = frozenset(moves.features() | {name for name in tests if tests[name]})
+        prices = Prices(padded, self._weights, moves.is_octile)
+        self._graphs[key] = Graph(padded, moves, body, table, prices, self.tolls, features)
+        return self._graphs[key]
 
-    def _useful_budget(self, query: Query, distance: int) -> int:
-        """Cut K down to what a best path could spend, which keeps the counters narrow."""
-        covered, cells = area(query.body), math.prod(query.shape)
-        is_plain = not (self._has_solid or self.edges or covered > 1 or query.moves.name == OFFSETS)
-        # On a plain map, no best path has more cells than the one along the axes.
-        length = distance + 1 if is_plain and self.costs is None else cells
-        useful = length * (self._hardest * covered + 2 * self._dearest_edge)
+    def _padded_for(self, moves: Moves, body: Body) -> PaddedGrid:
+        """A large agent needs the inflated map, and long moves need a wider border."""
+        border = tuple(max(1, *map(abs, axis)) for axis in zip(*moves.offsets, strict=True))
+        if body == POINT and border == self.padded.border:
+            return self.padded
+        from gridpath.engine.spends import Inflated
+
+        return self._layout((border, body), lambda: Inflated(self.tolls, border, body))
+
+    def _table(self, padded: PaddedGrid, moves: Moves, body: Body, is_wide: bool) -> "SpendTable":
+        from gridpath.engine.spends import SpendTable
+
+        parts = self.tolls, self.edges, padded, moves, body, is_wide
+        return self._layout((moves, body, is_wide), lambda: SpendTable(*parts))
+
+    def _layout(self, key: object, build: Callable[[], Derived]) -> Derived:
+        layout: Derived = self._layouts.get(key) or self._layouts.setdefault(key, build())
+        return layout
+
+    def _most_spend(self, body: Body) -> int:
+        """No move spends more than this. A diagonal may cross two edges."""
+        return self._hardest * area(body) + 2 * self._hardest_edge
+
+    def _useful_budget(self, query: Query) -> int:
+        """Cut K down to what a best path could spend, which keeps the searches' counters narrow."""
+        body, length = query.options.body, math.prod(self.shape)
+        is_plain = not (self._has_solid or self.edges) and body == POINT and self.costs is None
+        if is_plain and query.options.moves.is_regular:
+            # Every cell can be entered, so no best path is longer than one along the axes.
+            length = sum(self.shape)
+            if query.starts and query.goals:
+                length = 1 + sum(map(abs, map(operator.sub, query.starts[0], query.goals[0])))
+        useful = length * self._most_spend(body)
         budget = useful if query.k is None else min(query.k, useful)
         if budget > MAX_BUDGET:
             walls, *edges = (_total(each) for each in (self.tolls, *self.edges.values()))
-            budget = min(budget, walls * covered + 4 * sum(edges))
+            budget = min(budget, walls * area(body) + 4 * sum(edges))
         if budget > MAX_BUDGET:
             raise GridError(f"this map's walls could take more than the largest k, {MAX_BUDGET}")
         return budget
 
 
-def _limit(query: Query) -> float | None:
-    return query.limit and min(query.limit * ROUNDING, sys.float_info.max)
-
-
-def _dearest(tolls: NDArray[np.uint8]) -> int:
-    return max(0, int((tolls + np.uint8(1)).max()) - 1)  # SOLID wraps round to the least
+def _hardest(tolls: NDArray[np.uint8]) -> int:
+    return max(0, int((tolls + np.uint8(1)).max()) - 1)  # adding 1 turns SOLID into 0
 
 
 def _total(tolls: NDArray[np.uint8]) -> int:

@@ -52,11 +52,13 @@ class Prices:
         if self.octile and room < 1 << 27:
             weights.require_digits(room * (usual if usual > room else room // 64))
             if usual > room:
-                room, self._diagonal = roots_of_two(3 * room // 2)[-1]
+                self._diagonal = 0
+                if room > 1 << 20:  # then whole multiples keep ties exact
+                    room, self._diagonal = roots_of_two(3 * room // 2)[-1]
                 self._unit, self.diagonal_offset = weights.unit / room, padded.size
                 self._scale = room
-                self.least = least * room, least * self._diagonal
-                self.most = most * self._diagonal
+                self.least = least * room, int(self._diagonals(np.array(least)))
+                self.most = int(self._diagonals(np.array(most)))
         if self.diagonal_offset:
             planes = np.zeros((2, padded.size), np.int64)
         elif (padded.size, padded.strides) != weights.layout:
@@ -65,15 +67,14 @@ class Prices:
             self.weights = weights.plane
             return
         self.weights, self._copies = planes.ravel(), [*map(padded.inner, planes)]
-        self.refresh(...)
+        self._copies[0][...] = np.multiply(self._values, self._scale, dtype=np.int64)
+        if self.diagonal_offset:
+            self._copies[1][...] = self._diagonals(self._values)
 
-    def refresh(self, cells: Any) -> None:
-        """Copy the weights of these cells again."""
-        if self._copies:
-            straight = np.multiply(self._values[cells], self._scale, dtype=np.int64)
-            self._copies[0][cells] = straight
-            if self.diagonal_offset:
-                self._copies[1][cells] = straight // self._scale * self._diagonal
+    def _diagonals(self, weights: NDArray[Any]) -> Any:
+        if self._diagonal:
+            return np.multiply(weights, self._diagonal, dtype=np.int64)
+        return np.rint(weights * (self._scale * math.sqrt(2))).astype(np.int64)
 
     def total(self, cells: NDArray[np.int64], path: NDArray[np.int64]) -> int:
         """The price of a path, given as cells and as positions."""

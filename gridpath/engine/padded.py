@@ -1,6 +1,8 @@
 """A map as the kernels see it: one flat array of tolls inside a solid border.
 
-The border means that no move needs a bounds test. Between two rows one border serves both.
+A toll is what entering a cell spends: 0 if it is open, a wall's hardness, or SOLID. A move that
+leaves the map lands on the border, so no move needs a bounds test. The border after one row is also
+the border before the next.
 """
 
 from collections.abc import Sequence
@@ -14,26 +16,23 @@ from gridpath.errors import GridError
 from gridpath.kernels.protocol import CELL_MASK, SOLID
 from gridpath.model.positions import Index, Position
 
-_AT_ONCE = 1 << 13  # cells, so that what is worked on stays in the cache
-SLACK = 64  # cells after the border, so that a vector may start at any cell
-
-# Once glibc has seen a block this large freed, it keeps smaller ones for use again. Otherwise every
-# query faults its buffers in afresh, which can take longer than the search.
-np.empty(30 << 20, np.uint8)
+_AT_ONCE = 1 << 13  # cells are converted so many at a time, to stay in the CPU's cache
+SLACK = 64  # cells after the border, so that a vector load may start at any cell
 
 
 class PaddedGrid:
-    """`tolls[cell]` is 0 for an open cell, the budget that a wall takes, or SOLID."""
+    """A *cell* is an index into `tolls`, and a *position* is a tuple such as (row, column)."""
 
     def __init__(self, tolls: NDArray[Any], border: Sequence[int]) -> None:
         self.shape: Position = tolls.shape
+        self.border: Position = tuple(border)  # its width along each axis
         spaced_shape = [side + width for side, width in zip(self.shape, border, strict=True)]
         strides, size = [], 1
         for side in reversed(spaced_shape):
             strides.append(size)
             size *= side
         self.strides: Position = tuple(reversed(strides))
-        self.origin = self.step(border)
+        self.origin = self.step(border)  # the cell of the map's first position
         self.size = size + 2 * self.origin + SLACK
         if self.size > CELL_MASK:
             raise GridError("the map is too large for moves that reach this far")
@@ -46,8 +45,8 @@ class PaddedGrid:
         self._bit_rows: dict[None, BitRows] = {}
 
     def bit_rows(self) -> BitRows:
-        """Of a 2-D map. They are made on first use, and `set` and `fill` keep them current."""
-        # Threads may race to make them, and a second copy would be deaf to edits.
+        """Return a 2-D map as bits, for jump point search. `set` and `fill` keep them current."""
+        # Threads may race to make them. `setdefault` ensures that all get the copy that is edited.
         made = self._bit_rows
         return made.get(None) or made.setdefault(None, BitRows(self.inner(self.tolls)))
 
@@ -63,21 +62,25 @@ class PaddedGrid:
 
     def inner(self, flat: NDArray[Any]) -> NDArray[Any]:
         """View an array that is laid out like `tolls` in the map's shape, without the border."""
-        item, *within = flat.strides  # a cell may have a row of items
-        shape, strides = self.shape + flat.shape[1:], [stride * item for stride in self.strides]
-        return np.ndarray(shape, flat.dtype, flat, self.origin * item, strides + within)
+        strides = [stride * flat.itemsize for stride in self.strides]
+        return np.ndarray(self.shape, flat.dtype, flat, self.origin * flat.itemsize, strides)
 
     def step(self, offset: Sequence[int]) -> int:
+        """Return how far apart two cells are whose positions differ by this offset."""
         return sum(map(int.__mul__, offset, self.strides))
 
-    def cell(self, position: Sequence[int]) -> int:
-        return self.origin + self.step(position)
-
-    def cells(self, positions: Sequence[Position]) -> Sequence[int]:
-        if len(positions) == 1 and len(self.shape) == 2:  # the usual case, made quick
+    def cells(self, positions: Any) -> Sequence[int]:
+        if (
+            len(positions) == 1 and len(self.shape) == 2
+        ):  # the usual case, too small for NumPy to pay
             ((row, column),) = positions
             return (self.origin + row * self.strides[0] + column,)
-        return [*map(self.cell, positions)]
+        cells: list[int] = (
+            (np.reshape(positions, (-1, len(self.shape))) @ self.strides + self.origin)
+            .astype(np.int64)
+            .tolist()
+        )
+        return cells
 
     def position(self, cell: int) -> Position:
         position, rest = [], cell - self.origin
@@ -85,10 +88,6 @@ class PaddedGrid:
             index, rest = divmod(rest, stride)
             position.append(index)
         return tuple(position)
-
-    def distance(self, a: int, b: int) -> int:
-        """The Manhattan distance between two cells."""
-        return sum(abs(i - j) for i, j in zip(self.position(a), self.position(b), strict=True))
 
     def positions(self, cells: NDArray[np.int64]) -> NDArray[np.int64]:
         """Return one position a row."""

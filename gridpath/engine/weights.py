@@ -13,15 +13,11 @@ from numpy.typing import NDArray
 
 from gridpath.engine.padded import PaddedGrid
 from gridpath.errors import GridError
-from gridpath.model.positions import Index
 
 WEIGHT_BITS = 57
 LEAST_DIGITS = 1 << 24  # that a typical cost must keep, or the largest has crowded it out
 _DENOMINATORS = (1, 10, 100, 1000, 63 * 10**3, 63 * 10**6, 63 * 10**9)  # 63 brings in 1/3 and 1/7
 _SAMPLE = 1000
-_FINE = 1 << 45  # a weight this large can be rounded, by less than its cost ever meant
-_FEW = 64  # an edit of more than one cell in so many is no quicker than starting afresh
-_CROWDING = 1 << 27  # times the typical weight; only a larger one can fail `require_digits`
 _HUGE = 10**6  # from here up, a cost may be meant as "keep out"
 
 Floats = NDArray[np.float64]
@@ -41,27 +37,6 @@ class Weights:
         self.plane: NDArray[Any] = np.zeros(padded.size, np.uint32 if most < 1 << 32 else np.int64)
         self.values = padded.inner(self.plane)
         self.values[...] = weights
-
-    def set(self, cells: Index, costs: NDArray[Any]) -> bool:
-        """Take in new costs, if they are few and the unit serves them. Return whether it did."""
-        _, usual, dearest = self.range
-        if dearest > max(usual * _CROWDING, 1 << 32) and dearest in self.values[cells]:
-            return False  # a cost that is gone must not go on crowding out the others' digits
-        enterable = np.isfinite(costs)
-        if not enterable.any() or len(costs) > max(_FEW, self.values.size // _FEW):
-            return not enterable.any()
-        distinct, places = np.unique(costs[enterable], return_inverse=True)
-        try:
-            own, unit = whole_numbers(distinct)
-        except GridError:
-            return False
-        exact = [weight * unit / self.unit for weight in own.tolist()]
-        weights, most = [*map(round, exact)], min(np.iinfo(self.plane.dtype).max, 1 << WEIGHT_BITS)
-        if weights[-1] > most or any(each.denominator > 1 and each < _FINE for each in exact):
-            return False
-        self.range = min(self.range[0], weights[0]), self.range[1], max(self.range[2], weights[-1])
-        self.values[tuple(axis[enterable] for axis in cells)] = np.array(weights, np.int64)[places]
-        return True
 
     def require_digits(self, kept: int) -> None:
         if kept < LEAST_DIGITS:

@@ -9,7 +9,7 @@ from numpy.typing import ArrayLike
 from gridpath.errors import GridError
 from gridpath.formats import load
 from gridpath.formats.options import FrameError
-from gridpath.grid import Grid, info_of, set_info
+from gridpath.grid import Grid
 from gridpath.model.world import Placement
 
 
@@ -30,7 +30,7 @@ def load_costs(path: str | os.PathLike[str]) -> tuple[Costs, tuple[str, ...]]:
     if grid.costs is None or grid.walls.any():
         raise GridError(f"{os.fsdecode(path)}: a file of costs holds only numbers")
     costs = grid.costs if grid.solid is None else np.where(grid.solid, np.inf, grid.costs)
-    return Costs(costs, os.fsdecode(path), info_of(grid).placement), grid.notes
+    return Costs(costs, os.fsdecode(path), grid.info.placement), grid.notes
 
 
 def with_costs(grid: Grid, costs: Costs | ArrayLike) -> Grid:
@@ -38,8 +38,8 @@ def with_costs(grid: Grid, costs: Costs | ArrayLike) -> Grid:
         raise GridError("--costs and --values cost each give the costs; give one")
     values, name, theirs = costs if isinstance(costs, Costs) else Costs(costs)
     costed = Grid(grid.walls, grid.hardness, grid.solid, values)
-    ours = info_of(grid).placement
+    ours = grid.info.placement
     if ours and theirs and ours.lies_apart_from(theirs, grid.shape):
         raise GridError(f"{name} lies elsewhere than the map: it has {theirs}; the map has {ours}")
-    set_info(costed, info_of(grid))
+    costed.info = grid.info
     return costed

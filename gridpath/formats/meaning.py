@@ -11,7 +11,7 @@ from gridpath.formats.legend import OPEN, Legend, Mask
 from gridpath.formats.markers import markers_in
 from gridpath.formats.options import Ends, Options
 from gridpath.formats.sheet import Sheet
-from gridpath.grid import Grid, set_info
+from gridpath.grid import Grid
 from gridpath.model.info import MapInfo
 from gridpath.model.positions import Position, position_of
 from gridpath.model.world import Placement
@@ -58,7 +58,7 @@ def to_grid(sheet: Sheet, options: Options, format_name: str) -> Grid:
         sheet.lattice,
         tuple(sheet.doubtful_ends.items()),
     )
-    set_info(grid, info)
+    grid.info = info
     return grid
 
 

@@ -6,7 +6,6 @@ vectors of `gridpath.jit.vectors`, allocates nothing, and returns a non-zero int
 
 from gridpath.jit.helpers import helper
 from gridpath.jit.loader import bind
-from gridpath.jit.record import Buffer, Constant, Record
-from gridpath.jit.vectors import Vector
+from gridpath.jit.record import Buffer, Constant, FloatBuffer, Kept, Record, Vector
 
-__all__ = ["Buffer", "Constant", "Record", "Vector", "bind", "helper"]
+__all__ = ["Buffer", "Constant", "FloatBuffer", "Kept", "Record", "Vector", "bind", "helper"]

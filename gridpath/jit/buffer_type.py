@@ -1,7 +1,7 @@
 """Teach Numba the `Buffer` of kernels: a pointer and a length.
 
 Unlike Numba's arrays it has no reference count and no test for negative indices, and every item
-reads as int64. So a kernel needs no casts, and means the same compiled as in plain Python.
+reads as int64 or float64. So a kernel needs no casts, and means the same compiled as in Python.
 """
 
 import operator
@@ -11,7 +11,6 @@ from numba import types
 from numba.extending import models, register_model
 
 from gridpath.jit.definitions import define, int64
-from gridpath.jit.floats import float_at
 
 
 class BufferType(types.Type):
@@ -43,10 +42,14 @@ def _length(context: Any, builder: Any, kinds: Any, buffer: Any) -> Any:
     return builder.extract_value(buffer, 1)
 
 
-@define(operator.getitem, (BufferType, int64), int64)
+def _read_as(buffer: BufferType, index: Any = None) -> Any:
+    return types.float64 if isinstance(buffer.dtype, types.Float) else int64
+
+
+@define(operator.getitem, (BufferType, int64), _read_as)
 def _read(context: Any, builder: Any, kinds: Any, buffer: Any, index: Any) -> Any:
     item = builder.load(address(context, builder, kinds[0], buffer, index))
-    return context.cast(builder, item, kinds[0].dtype, int64)
+    return context.cast(builder, item, kinds[0].dtype, _read_as(kinds[0]))
 
 
 @define(operator.setitem, (BufferType, int64, int64), types.none)
@@ -57,14 +60,6 @@ def _write(context: Any, builder: Any, kinds: Any, buffer: Any, index: Any, valu
         cut = builder.icmp_signed("!=", context.cast(builder, item, dtype, int64), value)
         _raise_if(context, builder, cut, "a value is too wide for its buffer")
     builder.store(item, address(context, builder, kinds[0], buffer, index))
-
-
-@define(float_at, (BufferType, int64), types.float64)
-def _read_float(context: Any, builder: Any, kinds: Any, buffer: Any, index: Any) -> Any:
-    kind = types.float32 if kinds[0].dtype.bitwidth == 32 else types.float64
-    item = builder.load(address(context, builder, kinds[0], buffer, index))
-    value = builder.bitcast(item, context.get_value_type(kind))
-    return context.cast(builder, value, kind, types.float64)
 
 
 def address(

@@ -5,9 +5,11 @@ import inspect
 from array import array
 from typing import TYPE_CHECKING, Annotated, Any, ClassVar, Protocol, Self
 
-from gridpath.jit.vectors import Vector
+from numpy.typing import NDArray
 
-Constant = Annotated[int, "constant"]  # fixed when the kernel is compiled
+Vector = NDArray[Any]  # see `vectors.py`
+Constant = Annotated[int, "constant"]  # an integer that is fixed when the kernel is compiled
+Kept = Annotated[int, "kept"]  # an integer that describes the buffers, and so outlasts `restart`
 
 _ITEMS = {
     ("B", 1): "uint8",
@@ -16,7 +18,10 @@ _ITEMS = {
     ("L", 4): "uint32",
     ("l", 8): "int64",
     ("q", 8): "int64",
+    ("f", 4): "float32",
+    ("d", 8): "float64",
 }
+_NOT_FIELDS = "fields", "_cleared"
 _first_byte = ctypes.c_char.from_buffer
 
 Kind = tuple[str, str, int]  # what a field holds, the type of its items, and a count or a value
@@ -36,8 +41,16 @@ class Buffer(Protocol):
     def __setitem__(self, index: int, value: int, /) -> None: ...
 
 
+class FloatBuffer(Protocol):
+    """A flat array of float32 or float64 that a kernel reads. Every item reads as a float64."""
+
+    def __len__(self) -> int: ...
+
+    def __getitem__(self, index: int, /) -> float: ...
+
+
 class _Field:
-    """Any field but a plain integer. It takes two words, for an address and a length."""
+    """Any field but an integer. It takes two words, for an address and a length."""
 
     def __init__(self, name: str, annotation: object) -> None:
         self.name, self.annotation = name, annotation
@@ -74,14 +87,19 @@ class _RecordClass(type(ctypes.Structure)):  # type: ignore[misc]
 
     def __init__(cls, *arguments: Any) -> None:
         super().__init__(*arguments)
-        fields = {n: a for n, a in inspect.get_annotations(cls).items() if n != "fields"}
-        known = {n: ("int", "int64", 0) if a is int else None for n, a in fields.items()}
+        fields = {n: a for n, a in inspect.get_annotations(cls).items() if n not in _NOT_FIELDS}
+        integers = {name for name, annotation in fields.items() if annotation in (int, Kept)}
+        # Plain integers go last, so that `restart` can clear them together.
+        names = sorted(fields, key=lambda name: fields[name] is int)
+        known = {name: ("int", "int64", 0) if name in integers else None for name in names}
         cls.fields = getattr(cls, "fields", {}) | known
         word = ctypes.c_int64
-        cls._fields_ = [(n, word) if a is int else (f"_{n}", word * 2) for n, a in fields.items()]
-        for name, annotation in fields.items():
-            if annotation is not int:
-                setattr(cls, name, _Field(name, annotation))
+        cls._fields_ = [(n, word) if n in integers else (f"_{n}", word * 2) for n in names]
+        for name in fields.keys() - integers:
+            setattr(cls, name, _Field(name, fields[name]))
+        zeros, end = bytes(8 * [*fields.values()].count(int)), ctypes.sizeof(cls)
+        cleared = [(slice(end - len(zeros), end), zeros)] if zeros else []
+        cls._cleared = getattr(cls, "_cleared", []) + cleared
 
 
 if TYPE_CHECKING:
@@ -94,18 +112,27 @@ else:
 
 
 class Record(_Struct):
-    """Subclass this and annotate its fields. Each `int` starts at 0; the rest must be given.
+    """Subclass this and annotate its fields. Integers start at 0; the rest must be given.
 
-    A kernel may assign only to the `int` fields. A `Buffer` is given as any flat, writable array,
+    A kernel may assign only to integers. A `Buffer` is given as any flat, writable array,
     and between runs may be swapped for another of the same item. A kernel is compiled once for each
     mix of its buffers' items, its `Constant`s, its tuples' and `Vector`s' lengths, and its Nones.
     """
 
     fields: ClassVar[dict[str, Kind | None]]  # None where the kind depends on the value
+    _cleared: ClassVar[list[tuple[slice, bytes]]]
 
     def __init__(self, **fields: Any) -> None:
         self.kinds: dict[str, Kind] = {}
+        # This view goes by the address, or the record would refer to itself and never be freed.
+        memory = ctypes.c_char * ctypes.sizeof(self)  # type: ignore[arg-type]
+        self._bytes = memoryview(memory.from_address(ctypes.addressof(self))).cast("B")  # type: ignore[arg-type]
         self.update(**fields)
+
+    def restart(self) -> None:
+        """Set every plain `int` field back to 0, so that no progress outlives its search."""
+        for place, zeros in self._cleared:
+            self._bytes[place] = zeros
 
     def update(self, **fields: Any) -> Self:
         """Set several fields."""

@@ -5,36 +5,32 @@ A vector is a value: a row of unsigned lanes, here a NumPy array. It has `len`, 
 Comparing gives a mask, which has `&`, `|` and `~`.
 """
 
-from typing import TYPE_CHECKING, Any
-
 import numpy as np
 from numpy.typing import NDArray
 
-if TYPE_CHECKING:
-    from gridpath.jit.record import Buffer
+from gridpath.jit.record import Buffer, Vector
 
-Vector = NDArray[Any]
 Mask = NDArray[np.bool_]
 
 
-def _span(buffer: "Buffer", at: int, lanes: int) -> Vector:
+def _span(buffer: Buffer, at: int, lanes: int) -> Vector:
     if not 0 <= at <= len(buffer) - lanes:
         raise IndexError("a vector is outside its buffer")
     return np.asarray(buffer)[at : at + lanes]
 
 
-def load(buffer: "Buffer", at: int, like: Vector) -> Vector:
+def load(buffer: Buffer, at: int, like: Vector) -> Vector:
     """Read as many items as `like` has lanes, and make them as wide as its."""
     return _span(buffer, at, len(like)).astype(like.dtype)
 
 
-def store(buffer: "Buffer", at: int, vector: Vector) -> None:
+def store(buffer: Buffer, at: int, vector: Vector) -> None:
     """Write the lanes, made as wide as the buffer's items."""
     _span(buffer, at, len(vector))[:] = vector
 
 
 def transpose(
-    source: "Buffer", start: int, step: int, target: "Buffer", at: int, stride: int, like: Vector
+    source: Buffer, start: int, step: int, target: Buffer, at: int, stride: int, like: Vector
 ) -> None:
     """Copy a square as wide as `like`: rows `step` apart, to the columns of rows `stride` apart."""
     square = np.array([load(source, start + row * step, like) for row in range(len(like))])
@@ -89,11 +85,11 @@ def bits(mask: Mask) -> int:
     return int.from_bytes(packed, "little", signed=len(mask) == 64)
 
 
-def prefetch(buffer: "Buffer", at: int) -> None:
+def prefetch(buffer: Buffer, at: int) -> None:
     """Start fetching an item into the CPU's cache. One outside the buffer is harmless."""
 
 
-def load_word(buffer: "Buffer", at: int) -> int:
+def load_word(buffer: Buffer, at: int) -> int:
     """Eight bytes from any place in a buffer of bytes, the first lowest, as an int64."""
     return int.from_bytes(_span(buffer, at, 8).tobytes(), "little", signed=True)
 

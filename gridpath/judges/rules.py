@@ -9,6 +9,7 @@ from gridpath.grid import Grid
 from gridpath.judges import Judge
 from gridpath.judges.cases import Case
 from gridpath.model.moves import FOUR
+from gridpath.model.options import SolverName
 from gridpath.model.result import Result
 
 KNIGHT = tuple((r, c) for r in (-2, -1, 1, 2) for c in (-2, -1, 1, 2) if abs(r) != abs(c))
@@ -65,7 +66,7 @@ def _daylight(case: Case) -> Posed:
 _RULES = {"walls": _walls, "knight": _knight, "daylight": _daylight}
 
 
-def solve(judge: Judge, case: Case, solver: str = "auto") -> Result:
+def solve(judge: Judge, case: Case, solver: SolverName = "auto") -> Result:
     """Return the best path, in the case's own cells. Staying put lists a cell twice."""
     if case.k < 0:
         nowhere = np.empty((0, 2), np.int64)
@@ -83,7 +84,7 @@ def solve(judge: Judge, case: Case, solver: str = "auto") -> Result:
     return Result(best.length, best.cost, best.walls, path, broken, best.k, best.solver)
 
 
-def answer(judge: Judge, case: Case, solver: str = "auto") -> str:
+def answer(judge: Judge, case: Case, solver: SolverName = "auto") -> str:
     """Return what the judge wants printed, without building a path unless one is needed."""
     if case.k < 0 or not judge.k_range:
         return answer_of(judge, solve(judge, case, solver))

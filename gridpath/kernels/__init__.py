@@ -1,4 +1,5 @@
-"""The compiled loops: arithmetic on flat buffers, with no options and no messages.
+"""The compiled loops. They do arithmetic on flat buffers, and have no options and no messages.
 
-Each is plain Python, and `gridpath.jit` compiles it. None checks bounds.
+Each is plain Python, which `gridpath.jit` compiles. None checks bounds. `@helper` marks a function
+that a kernel may call.
 """

@@ -12,20 +12,17 @@ The tape holds one mask a label: which of its moves joined the queue, the first 
 is the whole search tree, since the n-th bit set on the tape made the n-th label after the starts.
 """
 
-from gridpath.jit import Buffer, helper
+from gridpath.jit import Buffer, Constant, Kept, helper
 from gridpath.jit.vectors import count_bits, load_word, lowest_bit, prefetch
-from gridpath.kernels.protocol import (
-    EXHAUSTED,
-    IMPROVED,
-    PAUSED,
-    QUEUE_FULL,
-    TAPE_FULL,
+from gridpath.kernels.graph import (
+    MOVE_SIZE,
     LabelState,
-    at_start,
-    contains,
+    after_move,
+    after_start,
     corner_allows,
-    spend,
+    may_end,
 )
+from gridpath.kernels.protocol import EXHAUSTED, IMPROVED, PAUSED, QUEUE_FULL, TAPE_FULL, contains
 
 # A level is steady if its size follows the trend this much more closely than chance would have it.
 STEADINESS = 4
@@ -36,18 +33,18 @@ STINT = 128  # small levels run on for this many labels, or choosing would cost 
 class BfsState(LabelState):
     steps: tuple[int, ...] | Buffer
     step_of_bit: Buffer  # indexing a tuple by a variable would cost a jump
-    reach: int  # how far from a cell to prefetch
-    sides: Buffer | None  # so that the usual loop is compiled without them
+    reach: Kept  # how far from a cell to prefetch
+    has_corner_rule: Constant
     seen: Buffer | None
     tape: Buffer | None
     lengths: Buffer | None  # gets each cell's length in place of 0
     most_length: int  # 0 for any
-    drops_beaten: int  # whether to look through each level for labels that a later one beat
+    drops_beaten: Kept  # whether to look through each level for labels that a later one beat
 
     queue: Buffer  # two items a label: its cell and its `remaining`
     head: int  # labels from here to `end` wait; up to `level_end` they have length `length`
     level_end: int
-    end: int
+    end: Kept  # the next search clears the counters of the labels up to here
 
     traced: int  # the label that `trace` has come back to, by its number in the search
     traced_cell: int
@@ -148,17 +145,13 @@ def expand(state: BfsState, on_tape: int, branch: bool) -> None:
         # The CPU cannot foresee which rows a corridor will enter.
         prefetch(best_remaining, cell + state.reach)
         prefetch(best_remaining, cell - state.reach)
-        if state.spends is None:
-            prefetch(state.tolls, cell + state.reach)
-            prefetch(state.tolls, cell - state.reach)
-        else:
-            prefetch(state.spends, (cell + state.reach // 2) * state.spend_columns)
-            prefetch(state.spends, (cell - state.reach // 2) * state.spend_columns)
+        prefetch(state.tolls, cell + state.reach)
+        prefetch(state.tolls, cell - state.reach)
         for move in range(moves):
-            near = cell + state.steps[move]
-            new, old = spend(state, remaining, cell, move, near), best_remaining[near]
-            if state.sides is not None:
-                new *= corner_allows(state.tolls, state.sides, cell, move)
+            near, row = cell + state.steps[move], move * MOVE_SIZE
+            new, old = after_move(state, remaining, cell, row, near), best_remaining[near]
+            if state.has_corner_rule:
+                new *= corner_allows(state, cell, row)
             keep, queued = new > old, max(old, new)
             if state.seen is not None:
                 keep, queued = first_visit(state.seen, near * (state.budget + 1), new), max(new, 0)
@@ -177,11 +170,11 @@ def begin(state: BfsState) -> None:
     """Wipe the marks of the last search, whose labels are all in the queue. Queue the starts."""
     for i in range(state.end):
         state.best_remaining[state.queue[2 * i]] = 0
-    state.written = state.length = state.head = state.level_end = state.end = 0
+    state.written = state.end = 0
     state.begun = 1
     for i in range(len(state.starts)):
         start = state.starts[i]
-        remaining = at_start(state, start)
+        remaining = after_start(state, start)
         if remaining > state.best_remaining[start]:
             state.best_remaining[start] = remaining
             state.queue[2 * state.end], state.queue[2 * state.end + 1] = start, remaining
@@ -198,7 +191,7 @@ def begin_level(state: BfsState) -> None:
             # With hard walls a cell improves many times in one level, and each would breed.
             if state.queue[2 * i + 1] < state.best_remaining[cell] and state.seen is None:
                 state.queue[2 * i + 1] = 0
-            if state.lengths is not None:
+            if state.lengths is not None and may_end(state, state.queue[2 * i + 1], cell):
                 state.lengths[cell] = state.lengths[cell] or state.length
 
 

@@ -5,7 +5,7 @@ order, by a heap in which equal nodes share one place. Waiting prices lie within
 other, so they are kept modulo one lap, and a path's total may be of any size.
 """
 
-from gridpath.jit import Buffer, helper
+from gridpath.jit import Buffer, Kept, helper
 from gridpath.jit.vectors import lowest_bit
 from gridpath.kernels.parents import BestFirstState
 from gridpath.kernels.protocol import CELL_BITS
@@ -17,7 +17,7 @@ PRICE, RANK, CELL, PARENT, NEXT, NODE_SIZE = range(6)
 
 
 class Calendar(BestFirstState):
-    shift: int  # a bucket spans 1 << shift prices
+    shift: Kept  # a bucket spans 1 << shift prices
     filled: Buffer  # a bit for each bucket that has a node
     bucket: int
     laps: int
@@ -34,7 +34,6 @@ def clear(queue: Calendar) -> None:
         queue.filled[i] = 0
     for i in range(SLOTS):
         queue.leaders[i] = 0
-    queue.bucket = queue.laps = queue.heap_size = queue.free = 0
     queue.unused = NODE_SIZE
 
 

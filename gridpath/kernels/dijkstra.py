@@ -10,7 +10,7 @@ budget is then `promised`, which keeps most dominated labels out of the queue as
 holds only while every way into a cell spends the same.
 """
 
-from gridpath.jit import Buffer, helper
+from gridpath.jit import Buffer, Kept, helper
 from gridpath.kernels.calendar import (
     CELL,
     NODE_SIZE,
@@ -22,6 +22,17 @@ from gridpath.kernels.calendar import (
     enqueue,
     next_node,
 )
+from gridpath.kernels.graph import (
+    FACTOR,
+    MOVE_SIZE,
+    OFFSET,
+    STEP,
+    WEIGHT_AT,
+    after_move,
+    after_start,
+    corner_allows,
+    may_end,
+)
 from gridpath.kernels.parents import record
 from gridpath.kernels.protocol import (
     CELL_BITS,
@@ -31,24 +42,15 @@ from gridpath.kernels.protocol import (
     PAUSED,
     QUEUE_FULL,
     TAPE_FULL,
-    at_start,
     contains,
-    corner_allows,
-    spend,
 )
-
-# A row of `moves`: the step, where its weight is from the cell left, the weight's factor, and the
-# offset in columns, rows and layers. The last row is all zeros, and stands for no move.
-STEP, WEIGHT, FACTOR, OFFSET, MOVE_SIZE = 0, 1, 2, 3, 6
 
 
 class DijkstraState(Calendar):
     promised: Buffer
     weights: Buffer | None
-    moves: Buffer
     strides: tuple[int, ...]
-    origin: int
-    straight_factor: int
+    straight_factor: Kept
     least_counter: int  # that a settled cell gets; at its most, each is settled once
     arrivals: Buffer  # if not empty, two items a cell: the laps and price when it was first settled
     walls: Buffer  # if not empty, those of each label
@@ -65,6 +67,7 @@ class DijkstraState(Calendar):
     price_fall: int  # the most that a straight step lowers them
     steps_fall: int
     first_steps: int  # the estimate at the start
+    nearer: int  # the most by which a label's estimate has been below that
 
 
 def advance(state: DijkstraState) -> int:
@@ -86,8 +89,8 @@ def advance(state: DijkstraState) -> int:
             state.walls[state.written] = rank >> CELL_BITS
         remaining = state.budget + 1 - (rank >> CELL_BITS)
         settled, parent = state.work, nodes[node + PARENT]
-        if len(state.arrivals) and not state.best_remaining[cell]:
-            state.arrivals[2 * cell], state.arrivals[2 * cell + 1] = state.laps, price
+        if len(state.arrivals) and not state.arrivals[2 * cell] and may_end(state, remaining, cell):
+            state.arrivals[2 * cell], state.arrivals[2 * cell + 1] = state.laps + 1, price
         state.best_remaining[cell] = max(remaining, state.least_counter)
         state.promised[cell] = max(state.promised[cell], state.best_remaining[cell])
         record(state, cell, (settled - parent) * (parent >= 0))
@@ -96,18 +99,18 @@ def advance(state: DijkstraState) -> int:
             state.length = state.first_steps + (rank & CELL_MASK) + 1
             return IMPROVED
         here = coordinates(state, cell)
-        price_ahead, steps_ahead = estimates(state, here, len(moves) - MOVE_SIZE)
-        state.gain = max(state.gain, state.first_steps - steps_ahead)
-        for move in range(len(moves) // MOVE_SIZE - 1):
+        price_ahead, steps_ahead = estimates(state, here, -1)
+        state.nearer = max(state.nearer, state.first_steps - steps_ahead)
+        for move in range(len(moves) // MOVE_SIZE):
             row = move * MOVE_SIZE
             near = cell + moves[row + STEP]
-            new = spend(state, remaining, cell, move, near)
+            new = after_move(state, remaining, cell, row, near)
             is_useful = new > max(state.promised[near], state.best)
-            if is_useful and corner_allows(state.tolls, state.sides, cell, move):
+            if is_useful and corner_allows(state, cell, row):
                 price_then, steps_then = estimates(state, here, row)
                 rise, least_rise = moves[row + FACTOR], state.straight_factor
                 if state.weights is not None:
-                    rise *= state.weights[cell + moves[row + WEIGHT]]
+                    rise *= state.weights[cell + moves[row + WEIGHT_AT]]
                     least_rise *= state.weights[near]
                 rise += price_then - price_ahead
                 detours = 1 + steps_then - steps_ahead
@@ -130,7 +133,7 @@ def begin(state: DijkstraState) -> None:
     clear(state)
     state.begun, state.written = 1, 0
     for i in range(len(state.starts)):
-        remaining = at_start(state, state.starts[i])
+        remaining = after_start(state, state.starts[i])
         if remaining > 0:
             enqueue(state, 0, state.budget + 1 - remaining << CELL_BITS, state.starts[i], -1)
 
@@ -151,7 +154,7 @@ def estimates(state: DijkstraState, here: tuple[int, int, int], row: int) -> tup
     """The least price and steps that can remain after the move in `row`."""
     largest = total = 0
     for axis in range(len(state.strides)):
-        index = here[axis] + state.moves[row + OFFSET + axis]
+        index = here[axis] + (state.moves[row + OFFSET + axis] if row >= 0 else 0)
         below, above = state.box[2 * axis] - index, index - state.box[2 * axis + 1]
         gap = below if below > 0 else above if above > 0 else 0
         largest, total = gap if gap > largest else largest, total + gap

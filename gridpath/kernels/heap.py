@@ -1,10 +1,10 @@
 """A binary heap of integers, the least first. Its top is at 1. The caller makes sure of room."""
 
 from gridpath.jit import Buffer, helper
-from gridpath.kernels.protocol import State
+from gridpath.kernels.graph import GraphState
 
 
-class Heap(State):
+class Heap(GraphState):
     heap: Buffer
     heap_size: int
 
@@ -17,7 +17,10 @@ def push(queue: Heap, entry: int) -> None:
 
 @helper
 def pop(queue: Heap) -> int:
-    """The hole sinks to the bottom with no branch to mispredict, and the last entry rises."""
+    """Move the hole at the top to the bottom, then let the last entry rise from there.
+
+    Unlike the textbook's way, this has no branch that the CPU could mispredict on the way down.
+    """
     heap, place = queue.heap, 1
     top, last = heap[1], heap[queue.heap_size]
     queue.heap_size -= 1

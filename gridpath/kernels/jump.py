@@ -8,11 +8,11 @@ queued again, and the search ends only when no key is below the goal's exact pri
 Costs: a heap operation for each jump point, and three loads for each 56 cells scanned.
 """
 
-from gridpath.jit import Buffer, helper
+from gridpath.jit import Buffer, Kept, helper
 from gridpath.jit.vectors import load_word, lowest_bit
 from gridpath.kernels.heap import pop, push
-from gridpath.kernels.protocol import CELL_BITS, CELL_MASK, EXHAUSTED, PATH_FULL, PAUSED, QUEUE_FULL
-from gridpath.kernels.routes import RouteState, answer, begin_query, is_paused, write_cell
+from gridpath.kernels.protocol import CELL_BITS, CELL_MASK, EXHAUSTED, IMPROVED, PAUSED, QUEUE_FULL
+from gridpath.kernels.routes import RouteState, write_cell
 
 # Headings go clockwise from east, so the odd ones are diagonal. Each has two bits in these: 1 more
 # than the rows and the columns that it goes.
@@ -35,26 +35,19 @@ LEAST_REACH = 2 * SPAN  # a straight one may go this much further than the ends 
 LEAST_SLACK = 4  # a diagonal one may add this many steps to its key, and a share of the key
 SLACK_SHIFT = 4
 
-# `gain` is roughly the work that `tiles` would do instead. That grows with the ground covered, and
-# is most in corridors. Where ways keep meeting, as among scattered walls, it is far less.
-NODE_GAIN = 2
-MEETING_LOSS = 4
-CELL_SHIFT = 4  # a unit for each 16 cells scanned
-MAP_SHIFT = 2  # and in all, no more than one for each 4 of the map's
-
 
 class JumpState(RouteState):
     bits: Buffer  # see `BitRows`
     axes: Buffer
-    straight: int  # the price of such a step
-    diagonal: int
-    far: int  # more than any shortest path costs, so no key need reach it
-    shift: int  # low bits of a key that the heap has no room for
+    straight: Kept  # the price of such a step
+    diagonal: Kept
+    far: Kept  # more than any shortest path costs, so no key need reach it
+    shift: Kept  # low bits of a key that the heap has no room for
 
     nodes: Buffer
-    node_count: int
+    node_count: Kept  # the next search empties the buckets of these nodes
     buckets: Buffer
-    room: int  # the most nodes that one can open
+    room: Kept  # the most nodes that one can open
 
     goal_row: int
     goal_column: int
@@ -62,20 +55,10 @@ class JumpState(RouteState):
     reach: int
     parent: int  # the node being expanded
     effort: int  # spent on it, in eighths of a unit of work
-    cells: int  # scanned for it
-
-
-def advance(state: JumpState) -> int:
-    """Answer the queries that remain."""
-    while state.query < state.queries:
-        if not state.begun:
-            begin(state)
-        status = search(state)
-        if status != EXHAUSTED:
-            return status
-        if not trace(state):
-            return PATH_FULL
-    return EXHAUSTED
+    expanded: int  # how many nodes have been
+    scanned: int  # how many cells have been
+    meetings: int  # how often a jump has landed on a node that another had reached
+    diagonals: int  # the diagonal steps of the traced path
 
 
 @helper
@@ -85,9 +68,8 @@ def begin(state: JumpState) -> None:
     for node in range(GOAL, state.node_count):
         place = nodes[node * NODE_SIZE + PLACE]
         state.buckets[bucket_of(state, place >> CELL_BITS, place & CELL_MASK)] = 0
-    begin_query(state)
-    state.node_count, state.parent = GOAL, 0
-    start, goal = state.ends[2 * state.query], state.ends[2 * state.query + 1]
+    state.begun, state.node_count = 1, GOAL
+    start, goal = state.starts[0], state.goals[0]
     row, column = divmod(goal - state.origin, state.stride)
     state.goal_row, state.goal_column = row, column
     for heading in range(4):
@@ -99,14 +81,15 @@ def begin(state: JumpState) -> None:
         relax(state, row, column, 0, EVERY_WAY)
 
 
-@helper
-def search(state: JumpState) -> int:
+def advance(state: JumpState) -> int:
+    if not state.begun:
+        begin(state)
     nodes = state.nodes
     while state.heap_size:
         best = nodes[GOAL * NODE_SIZE + KEY]
         if state.heap[1] >> NODE_BITS << state.shift >= best:
             break
-        if is_paused(state):
+        if state.work >= state.stop:
             return PAUSED
         has_room = (state.node_count + state.room) * NODE_SIZE <= len(nodes)
         if not has_room or state.heap_size + state.room >= len(state.heap):
@@ -117,14 +100,15 @@ def search(state: JumpState) -> int:
         if arrival & 15 != CLOSED and key < best:
             nodes[at + ARRIVAL] = arrival & ~15 | CLOSED
             expand(state, place >> CELL_BITS, place & CELL_MASK, key, arrival & 15)
-    return EXHAUSTED
+    state.price = nodes[GOAL * NODE_SIZE + KEY]
+    return IMPROVED if state.price < state.far else EXHAUSTED
 
 
 @helper
 def expand(state: JumpState, row: int, column: int, key: int, arrival: int) -> None:
     price = key - estimate(state, row, column)
     ways = ways_on(state, row, column, arrival)
-    state.effort = state.cells = 0
+    state.effort = 0
     straights, diagonals = ways & 0x55, ways & 0xAA
     while straights:
         heading = lowest_bit(straights)
@@ -136,8 +120,7 @@ def expand(state: JumpState, row: int, column: int, key: int, arrival: int) -> N
         diagonals &= diagonals - 1
         jump_diagonally(state, row, column, price, heading, most_key)
     state.work += 1 + (state.effort >> 3)
-    gain = state.gain + NODE_GAIN + (state.cells >> CELL_SHIFT)
-    state.gain = max(0, min(gain, state.rows * state.columns >> MAP_SHIFT))
+    state.expanded += 1
 
 
 @helper
@@ -170,7 +153,7 @@ def jump(state: JumpState, row: int, column: int, price: int, heading: int, bit:
         at, length = at + SPAN // 8, length + SPAN
     last = lowest_bit(stops | 1 << SPAN - 1)
     length += last + 1
-    state.cells += length
+    state.scanned += length
     to_goal = state.goal_bits[heading >> 1] - bit
     if 0 < to_goal <= length:
         length = to_goal
@@ -205,7 +188,7 @@ def relax(state: JumpState, row: int, column: int, price: int, heading: int) -> 
     node, key = node_at(state, row, column), price + estimate(state, row, column)
     at = node * NODE_SIZE
     state.effort += 2
-    state.gain -= MEETING_LOSS * (state.nodes[at + KEY] < state.far)
+    state.meetings += state.nodes[at + KEY] < state.far
     if key < state.nodes[at + KEY]:
         state.nodes[at + KEY], state.nodes[at + ARRIVAL] = key, state.parent << 4 | heading
         push(state, key >> state.shift << NODE_BITS | NODE_MASK - node)
@@ -226,34 +209,28 @@ def node_at(state: JumpState, row: int, column: int) -> int:
     return node
 
 
-@helper
-def trace(state: JumpState) -> bool:
-    """Answer the query with the path to its goal. Return False if that needs more room."""
-    nodes, straight, diagonal = state.nodes, 0, 0
-    price, node = nodes[GOAL * NODE_SIZE + KEY], nodes[GOAL * NODE_SIZE + ARRIVAL] >> 4
-    if price < state.far:
-        if 2 * (price // state.straight) + 2 > state.path_at:
-            return False
-        write_cell(state, state.goal_row, state.goal_column, False)
-        while node:
-            steps, diagonals = trace_leg(state, nodes[node * NODE_SIZE + PLACE])
-            straight, diagonal = straight + steps - diagonals, diagonal + diagonals
-            node = nodes[node * NODE_SIZE + ARRIVAL] >> 4
-    answer(state, 0, straight, diagonal)
-    return True
+def trace(state: JumpState) -> int:
+    """Write the path to the goal, and count its diagonal steps."""
+    nodes = state.nodes
+    node = nodes[GOAL * NODE_SIZE + ARRIVAL] >> 4
+    write_cell(state, state.goal_row, state.goal_column, False)
+    while node:
+        trace_leg(state, nodes[node * NODE_SIZE + PLACE])
+        node = nodes[node * NODE_SIZE + ARRIVAL] >> 4
+    return EXHAUSTED
 
 
 @helper
-def trace_leg(state: JumpState, place: int) -> tuple[int, int]:
-    """Write the cells back to a parent, whose diagonals came first. Count the steps, and those."""
+def trace_leg(state: JumpState, place: int) -> None:
+    """Write the cells back to a parent node. A jump from it took its diagonal steps first."""
     row, column = place >> CELL_BITS, place & CELL_MASK
     down, across = state.path[state.path_at] - row, state.path[state.path_at + 1] - column
     rise, run, down, across = down >> 63 | 1, across >> 63 | 1, abs(down), abs(across)
-    steps = step = max(down, across)
+    step = max(down, across)
     while step:
         step -= 1
         write_cell(state, row + rise * min(step, down), column + run * min(step, across), False)
-    return steps, min(down, across)
+    state.diagonals += min(down, across)
 
 
 @helper

@@ -5,19 +5,19 @@ be read off. A cell's labels were settled in order of rising price and falling w
 within a budget is the earliest that fits.
 """
 
-from gridpath.jit import Buffer, Record, helper
-from gridpath.kernels.protocol import CELL_BITS, CELL_MASK, EXHAUSTED, PAUSED, LabelState
+from gridpath.jit import Buffer, Kept, Record, helper
+from gridpath.kernels.graph import LabelState
+from gridpath.kernels.protocol import CELL_BITS, CELL_MASK, EXHAUSTED, PAUSED
 
 
 class BestFirstState(LabelState):
-    sides: Buffer
     tape: Buffer  # kept even with no path wanted: it lists the marks to wipe
     back: int  # how far before the end of the unread tape `trace` finds its next label
 
     ring: Buffer  # of linked lists
     nodes: Buffer  # the labels that wait; node 0 means none
     free: int  # nodes to use again
-    unused: int  # where the nodes never used begin
+    unused: Kept  # where the nodes never used begin
 
 
 @helper
@@ -51,6 +51,7 @@ class Index(Record):
     cell: int  # from which `follow` starts
     budget: int
     path: Buffer
+    path_walls: int
     cells: Buffer  # that `step_back` moves
     budgets: Buffer
 
@@ -87,7 +88,7 @@ def follow(index: Index) -> int:
     label = best_label(index, index.cell, index.budget)
     if label < 0:
         return -1
-    length, back = 0, 1
+    length, back, index.path_walls = 0, 1, index.walls[label]
     while back:
         if length < len(index.path):
             index.path[length] = index.tape[label] & CELL_MASK

@@ -14,7 +14,7 @@ The tape has three items for each block that changed: its pass and place, and tw
 from which neighbour each lane took its value.
 """
 
-from gridpath.jit import Buffer, Vector, helper
+from gridpath.jit import Buffer, Kept, Vector, helper
 from gridpath.jit.vectors import (
     bits,
     count_bits,
@@ -27,6 +27,7 @@ from gridpath.jit.vectors import (
     store,
     transpose,
 )
+from gridpath.kernels.graph import LabelState, after_toll
 from gridpath.kernels.protocol import (
     EXHAUSTED,
     IMPROVED,
@@ -34,8 +35,6 @@ from gridpath.kernels.protocol import (
     PAUSED,
     SOLID,
     TAPE_FULL,
-    LabelState,
-    pay,
 )
 
 LANES = 64  # cells of a block; LLVM splits them over whatever registers the CPU has
@@ -45,21 +44,20 @@ STRIP = 64  # diagonals laid out at a time, as the search comes to them
 LOOKAHEAD = 4  # diagonals: a change tends to run on through the same block of the next ones
 WORD_BLOCKS = 32  # blocks marked in one item of `dirty`
 RECORD = 3
-MOST_GAIN = 4  # labels for a unit of work, so that a rich pass cannot vouch for many poor ones
 
 
 class SweepState(LabelState):
-    # The window's cell (row, column) is in `tolls` at origin + row * row_step + column *
+    # The window's cell (row, column) is in `tolls` at corner + row * row_step + column *
     # column_step, which can flip it or turn it.
-    origin: int
-    row_step: int
-    column_step: int
-    rows: int
-    columns: int
+    corner: Kept
+    row_step: Kept
+    column_step: Kept
+    rows: Kept
+    columns: Kept
 
-    stride: int
-    start: int
-    goal: int
+    stride: Kept
+    start: Kept
+    goal: Kept
     laid_tolls: Buffer  # by diagonals, as `best_remaining` is
     laid: int  # how many diagonals
     floor: Vector  # 0 for the lanes of a block in use; on a thin map, the most for the rest
@@ -67,11 +65,11 @@ class SweepState(LabelState):
     tape: Buffer | None
 
     this_pass: int
-    last_pass: int  # that is exact in this window
+    last_pass: Kept  # that is exact in this window
     diagonal: int
     flowing: int  # whether the last diagonal changed, so that the next is due
     dirty: Buffer  # a bit for each block beside a change
-    words: int  # of `dirty`, for one diagonal
+    words: Kept  # of `dirty`, for one diagonal
     agenda: Buffer  # a ring of dirty diagonals: `head` to `pass_end` now, then to `end` next pass
     head: int
     pass_end: int
@@ -124,7 +122,7 @@ def advance(state: SweepState) -> int:
         agenda[state.end & ring] = state.diagonal - 1
         state.end += state.flowing
         state.work += work
-        state.gain += min(changes, MOST_GAIN * work) * (state.diagonal <= goal_diagonal)
+        state.labels += changes * (state.diagonal <= goal_diagonal)
     return PAUSED
 
 
@@ -142,7 +140,7 @@ def relax(state: SweepState, at: int, floor: Vector) -> int:
     forward, backward = maximum(west, north), maximum(east, south)
     tolls = load(state.laid_tolls, at, floor)
     old, new = load(counters, at, floor), excess(maximum(forward, backward), tolls)
-    if counters.itemsize > 1:  # as in `pay`
+    if counters.itemsize > 1:  # as in `after_toll`
         new = select(tolls != SOLID, new, 0)
     is_better = new > maximum(old, floor)
     store(counters, at, select(is_better, new, old))
@@ -174,7 +172,9 @@ def begin(state: SweepState) -> None:
     if state.laid > state.diagonal + 2:
         start, lane = state.start, state.start - state.diagonal * state.stride
         word, block = divmod(lane // LANES, WORD_BLOCKS)
-        state.best_remaining[start] = max(0, pay(state, state.budget + 1, state.laid_tolls[start]))
+        state.best_remaining[start] = max(
+            0, after_toll(state, state.budget + 1, state.laid_tolls[start])
+        )
         ahead, behind = 1 + 2 * (lane % LANES == LANES - 1), 2 + (lane % LANES == 0)
         spread(state, state.diagonal * state.words + word, word, ahead << block, behind << block)
         state.agenda[0] = state.diagonal - 1
@@ -223,7 +223,7 @@ def lay_square(state: SweepState, top: int, diagonal: int) -> None:
     inside = top + SQUARE <= state.rows and SQUARE - 1 <= column <= state.columns - SQUARE
     if inside and abs(right) == 1:
         flip = (SQUARE - 1) * (right < 0)  # memory is read upward, so from a flipped run's end
-        source = state.origin + top * down + (column + flip) * right
+        source = state.corner + top * down + (column + flip) * right
         target = (diagonal + flip) * stride + top
         for row in range(2 * SQUARE, 3 * SQUARE):  # squares are laid downward; each row is a miss
             prefetch(state.tolls, source + row * (down - right))
@@ -232,7 +232,7 @@ def lay_square(state: SweepState, top: int, diagonal: int) -> None:
         return
     for row in range(top, min(top + SQUARE, state.rows)):
         first = diagonal - MARGIN - row
-        source, target = state.origin + row * down, (row + MARGIN) * stride + row
+        source, target = state.corner + row * down, (row + MARGIN) * stride + row
         for column in range(max(first, 0), min(first + SQUARE, state.columns)):
             state.laid_tolls[target + column * stride] = state.tolls[source + column * right]
 
@@ -246,7 +246,7 @@ def trace(state: SweepState) -> int:
     while state.tape is not None:
         diagonal, row = divmod(state.traced, state.stride)
         column = diagonal - MARGIN - row
-        cell = state.origin + row * state.row_step + column * state.column_step
+        cell = state.corner + row * state.row_step + column * state.column_step
         state.path[state.untraced - 1] = cell
         lane = row % LANES
         wanted = state.traced_pass * len(state.best_remaining) + state.traced - lane

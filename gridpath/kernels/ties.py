@@ -5,19 +5,14 @@ for its goal takes the first way through them that it meets. Here a stretch of t
 by one that does not swerve, where that has the same steps and cost and neither spends anything.
 """
 
-from gridpath.jit import Buffer, Record, helper
-from gridpath.kernels.protocol import EXHAUSTED, corner_allows
+from gridpath.jit import Buffer, helper
+from gridpath.kernels.graph import FREE_SIDES, MOVE_SIZE, SPEND_AT, STEP, GraphState, corner_allows
+from gridpath.kernels.protocol import EXHAUSTED
 
 
-class Ties(Record):
-    tolls: Buffer
-    spends: Buffer | None
+class Ties(GraphState):
     weights: Buffer | None
-    steps: Buffer
-    sides: Buffer
     strides: tuple[int, ...]
-    origin: int
-
     path: Buffer  # one item for each axis of each cell
     last: int  # cell
 
@@ -76,11 +71,12 @@ def cell_of(state: Ties, first: int, span: int, steps: int, is_new: bool) -> int
 @helper
 def is_free(state: Ties, cell: int, step: int) -> bool:
     """Whether a step is allowed, and spends nothing."""
-    move = 0
-    while (state.spends is not None or len(state.sides)) and state.steps[move] != step:
-        move += 1
-    if not corner_allows(state.tolls, state.sides, cell, move):
-        return False
+    row = 0
+    has_rules = (
+        state.spends is not None or state.moves[len(state.moves) - MOVE_SIZE + FREE_SIDES] > 0
+    )
+    while has_rules and state.moves[row + STEP] != step:
+        row += MOVE_SIZE
     if state.spends is None:
-        return not state.tolls[cell + step]
-    return not state.spends[cell * (len(state.steps) + 1) + move]
+        return not state.tolls[cell + step] and corner_allows(state, cell, row)
+    return not state.spends[cell + state.moves[row + SPEND_AT]]

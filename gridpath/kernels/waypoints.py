@@ -11,27 +11,29 @@ The cells that it tries lie ever further apart, so each waypoint takes a logarit
 tests. A test takes time for the leg's length times the agent's width.
 """
 
-from gridpath.jit import Buffer, helper
-from gridpath.jit.floats import float_at
-from gridpath.kernels.protocol import EXHAUSTED, PAUSED, SOLID, State, contains
+from gridpath.jit import Buffer, FloatBuffer, Record, helper
+from gridpath.kernels.protocol import EXHAUSTED, PAUSED, SOLID, contains
 
 COST_TOLERANCE = 1 + 5e-10  # Rounding must not rule out a leg that costs the same as its stretch.
 
 
-class WaypointState(State):
+class WaypointState(Record):
+    tolls: Buffer  # for each cell: 0 if it is open, a wall's hardness, or SOLID
+    work: int
+    stop: int  # the `work` at which to pause
     # In `tolls`, which has a border, a cell's index is `origin + row * stride + column`.
     stride: int
     origin: int
     broken: Buffer  # the indices of the walls that the path breaks: ascending, and never empty
 
     body: Buffer  # for each row that the agent covers: its offset, first column and last column
-    radius: Buffer  # one float; a round agent has this, and a body of one cell
+    radius: FloatBuffer  # one float; a round agent has this, and a body of one cell
     reach: int  # the radius, rounded up
 
     # The costs and edges have no border, so there a cell's index is `row * columns + column`.
     columns: int
-    costs32: Buffer  # the map's costs if they are float32, and otherwise empty
-    costs64: Buffer  # the same for float64
+    costs32: FloatBuffer  # the map's costs if they are float32, and otherwise empty
+    costs64: FloatBuffer  # the same for float64
     # What each move spends from each cell. It is empty if the map has no array for that move.
     north: Buffer
     south: Buffer
@@ -45,7 +47,7 @@ class WaypointState(State):
 
     path: Buffer  # a row and a column for each cell
     steps: Buffer  # the `step_key` of each step, ascending; empty if the map has no edges
-    step_costs: Buffer  # a float for each step, in order; empty if the map has no costs
+    step_costs: FloatBuffer  # a float for each step, in order; empty if the map has no costs
     kept: Buffer  # the answer: the first `count` items are the waypoints' places in the path
     count: int
 
@@ -105,7 +107,7 @@ def is_too_near(state: WaypointState, row: int, column: int) -> bool:
     square comes nearest to it at a corner.
     """
     squared_length = state.leg_down * state.leg_down + state.leg_right * state.leg_right
-    radius = float_at(state.radius, 0)
+    radius = state.radius[0]
     for corner in range(4):
         y = row - state.leg_row + (corner >> 1) - 0.5
         x = column - state.leg_column + (corner & 1) - 0.5
@@ -166,8 +168,8 @@ def may_pass_corner(state: WaypointState, row: int, column: int, down: int, righ
 @helper
 def cost_at(state: WaypointState, row: int, column: int) -> float:
     if len(state.costs32):
-        return float_at(state.costs32, row * state.columns + column)
-    return float_at(state.costs64, row * state.columns + column) if len(state.costs64) else 0.0
+        return state.costs32[row * state.columns + column]
+    return state.costs64[row * state.columns + column] if len(state.costs64) else 0.0
 
 
 @helper
@@ -219,7 +221,7 @@ def is_legal(state: WaypointState, first: int, last: int) -> bool:
     state.work += last - first
     affordable = 0.0  # how long the leg could be, for what the stretch costs
     for step in range(first, last):
-        affordable += float_at(state.step_costs, step) / mean
+        affordable += state.step_costs[step] / mean
     affordable *= COST_TOLERANCE
     squared_length = state.leg_down * state.leg_down + state.leg_right * state.leg_right
     return squared_length <= affordable * affordable

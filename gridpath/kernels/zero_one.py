@@ -13,7 +13,15 @@ A toll can be up to 254, so the classic deque is a ring of 256 stacks, one for e
 Detours wait in a queue for the next round; they join it in falling order, so it needs no sort.
 """
 
-from gridpath.jit import Buffer, helper
+from gridpath.jit import Kept, helper
+from gridpath.kernels.graph import (
+    MOVE_SIZE,
+    STEP,
+    after_move,
+    after_start,
+    after_toll,
+    corner_allows,
+)
 from gridpath.kernels.parents import BestFirstState, record
 from gridpath.kernels.protocol import (
     CELL_BITS,
@@ -24,8 +32,6 @@ from gridpath.kernels.protocol import (
     QUEUE_FULL,
     TAPE_FULL,
     contains,
-    corner_allows,
-    pay,
 )
 
 RING = 256
@@ -33,8 +39,7 @@ LABEL, PARENT, NEXT, NODE_SIZE = range(4)  # a node, in `nodes`
 
 
 class ZeroOneState(BestFirstState):
-    steps: Buffer
-    stride: int  # of the map's rows
+    stride: Kept  # of the map's rows
     remaining: int  # of the labels being settled
     stacked: int  # how many nodes the ring holds
     due: int  # detours taken in the last round, their tolls not yet paid
@@ -51,7 +56,7 @@ def advance(state: ZeroOneState) -> int:
         begin(state)
         state.length = distance + 1
     while state.work < state.stop:
-        if state.unused + NODE_SIZE * len(state.steps) > len(nodes):
+        if state.unused + NODE_SIZE * len(state.moves) > len(nodes):
             return QUEUE_FULL
         if state.written == len(state.tape):
             return TAPE_FULL
@@ -68,12 +73,12 @@ def advance(state: ZeroOneState) -> int:
         if stride:
             down, right = goal_row - cell // stride, goal_column - cell % stride
             turn = abs(down) > abs(right)  # stack the longer way last, to try it first
-        for i in range(len(state.steps)):
+        for i in range(len(state.moves) // MOVE_SIZE):
             move = i ^ turn  # the four moves are down, right, up, left
-            near = cell + state.steps[move]
-            new = pay(state, remaining, state.tolls[near])
+            near = cell + state.moves[move * MOVE_SIZE + STEP]
+            new = after_move(state, remaining, cell, move * MOVE_SIZE, near)
             is_useful = new > max(state.best_remaining[near], state.best)
-            if is_useful and corner_allows(state.tolls, state.sides, cell, move):
+            if is_useful and corner_allows(state, cell, move * MOVE_SIZE):
                 ahead = right if move & 1 else down
                 child = new_node(state, settled)
                 if stride and (-ahead if move & 2 else ahead) <= 0:
@@ -91,7 +96,7 @@ def begin(state: ZeroOneState) -> None:
     for i in range(RING):
         state.ring[i] = 0
     state.begun, state.unused = 1, NODE_SIZE
-    state.written = state.remaining = state.stacked = state.later = state.free = 0
+    state.written = 0
     for i in range(len(state.starts)):
         postpone(state, new_node(state, 0), state.budget + 1 << CELL_BITS | state.starts[i])
     state.due, state.later = state.later, 0
@@ -112,7 +117,12 @@ def next_node(state: ZeroOneState) -> int:
                 return node
         elif due and nodes[due + LABEL] >> CELL_BITS == remaining:
             state.due, cell = nodes[due + NEXT], nodes[due + LABEL] & CELL_MASK
-            new = pay(state, remaining, state.tolls[cell])
+            is_start = remaining > state.budget and contains(state.starts, cell)
+            new = (
+                after_start(state, cell)
+                if is_start
+                else after_toll(state, remaining, state.tolls[cell])
+            )
             if new > 0:
                 stack(state, due, cell, new)
         elif state.stacked:

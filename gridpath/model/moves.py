@@ -1,64 +1,103 @@
-"""Moves are data: the offsets that a step may take, and what a diagonal needs beside it."""
+"""Sets of moves: the offsets that one step may take, and the geometry that follows from them."""
 
 import itertools
 import operator
-from typing import Any, NamedTuple
+from typing import Any, Literal, NamedTuple, get_args
 
 from gridpath.errors import GridError, quote
 from gridpath.model.positions import Position
+
+Corners = Literal["any", "one-free", "both-free"]  # in order of how many cells must be free
+
+MOST_BFS_MOVES = 32
 
 
 class Moves(NamedTuple):
     name: str
     offsets: tuple[Position, ...]
-    free_sides: int = 0  # how many of the two cells beside a diagonal must be free
+    free_sides: int = 0  # how many of the two cells beside a diagonal step must be open
+    is_octile: bool = False  # whether a diagonal step has length √2 rather than 1
+
+    @property
+    def has_corners(self) -> bool:
+        """Whether these are the eight neighbours in a plane, to which corner rules apply."""
+        return self.offsets == EIGHT.offsets
+
+    @property
+    def is_regular(self) -> bool:
+        """Whether these are the neighbours along the axes, or all the neighbours."""
+        return any(self.offsets == each.offsets for each in (FOUR, EIGHT, SIX, TWENTY_SIX))
+
+    def features(self) -> set[str]:
+        """Name what a solver must support in order to take these moves."""
+        tests = {
+            "a 3-D map": len(self.offsets[0]) == 3,
+            "moves as offsets": not self.is_regular,
+            f"more than {MOST_BFS_MOVES} moves": len(self.offsets) > MOST_BFS_MOVES,
+            "diagonal moves": self.is_regular and self._longest_step() > 1,
+            "octile moves": self.is_octile,
+            "cut corners": self.has_corners and self.free_sides < 2,
+        }
+        return {feature for feature, is_needed in tests.items() if is_needed}
+
+    def estimate(self, straight: int, diagonal: int) -> tuple[int, int]:
+        """Return the factors of a lower bound on the price of crossing an empty map.
+
+        The bound is the first factor times the largest gap along any axis, plus the second times
+        the sum of the gaps. The arguments are the least prices of the two kinds of step.
+        """
+        if max(abs(d) for offset in self.offsets for d in offset) > 1:
+            return 0, 0
+        if self._longest_step() <= 1:
+            return 0, straight
+        return 2 * straight - diagonal, diagonal - straight
+
+    def _longest_step(self) -> int:
+        return max(sum(map(abs, offset)) for offset in self.offsets)
 
 
-def _around(dimensions: int, most_axes: int) -> tuple[Position, ...]:
-    """The straightest first. Searches give a tie to the earlier move, so paths do not swerve."""
+def _neighbours(dimensions: int, most_axes: int) -> tuple[Position, ...]:
+    """List the straightest first. Searches give a tie to the earlier move, so paths look direct."""
     offsets = [*itertools.product((1, 0, -1), repeat=dimensions)]
     return tuple(o for n in range(most_axes) for o in offsets if sum(map(abs, o)) == n + 1)
 
 
 FOUR = Moves("4", ((1, 0), (0, 1), (-1, 0), (0, -1)))
-CORNERS = ("any", "one-free", "both-free")
-OFFSETS = "as offsets"
-# For each number of dimensions, the default first.
+EIGHT = Moves("8", _neighbours(2, 2))
+SIX = Moves("6", _neighbours(3, 1))
+TWENTY_SIX = Moves("26", _neighbours(3, 3))
+# The sets that have a name, for each number of dimensions. The first is the default.
 NAMED = {
-    2: (FOUR, Moves("8", _around(2, 2)), Moves("octile", _around(2, 2), free_sides=2)),
-    3: (Moves("6", _around(3, 1)), Moves("26", _around(3, 3))),
+    2: (FOUR, EIGHT, Moves("octile", EIGHT.offsets, free_sides=2, is_octile=True)),
+    3: (SIX, TWENTY_SIX),
 }
-_SPELLINGS = {
-    (spelling, dimensions): moves
-    for dimensions, named in NAMED.items()
-    for moves in named
-    for spelling in (moves.name, int(moves.name) if moves.name.isdigit() else moves.name)
-}
+MovesName = Literal[4, 8, 6, 26, "4", "8", "octile", "6", "26"]
 
 
 def choose(moves: Any, corners: Any, shape: Position) -> Moves:
-    """Check a query's `moves` and `corners`."""
-    named = NAMED[len(shape)]
+    """Check a query's `moves` and `corners`, and return the set that they describe."""
+    named = {each.name: each for each in NAMED[len(shape)]}
+    default = NAMED[len(shape)][0]
     if moves is None:
-        chosen = named[0]
-    elif type(moves) in (int, str) and (moves, len(shape)) in _SPELLINGS:
-        chosen = _SPELLINGS[moves, len(shape)]
+        chosen = default
     elif isinstance(moves, str) or not hasattr(moves, "__iter__"):
-        names = [each.name for each in named]
         # `str` would raise on an int of thousands of digits.
-        if (name := quote(moves) if type(moves) is int else str(moves)) not in names:
-            choices = f"{', '.join(names[:-1])} or {names[-1]}"
+        name = quote(moves) if type(moves) is int else str(moves)
+        if name not in named:
+            *others, last = named
+            choices = f"{', '.join(others)} or {last}"
             raise GridError(f"moves is {quote(moves)}; on a {len(shape)}-D map it may be {choices}")
-        chosen = named[names.index(name)]
+        chosen = named[name]
     else:
         chosen = _from_offsets(moves, shape)
     if corners is None:
         return chosen
-    if not isinstance(corners, str) or corners not in CORNERS:
-        raise GridError(f"corners is {quote(corners)}; it may be {', '.join(CORNERS)}")
-    if chosen.name in ("8", "octile"):
-        return chosen._replace(free_sides=CORNERS.index(corners))
-    if corners != "any" and chosen is not named[0]:  # the default moves cut no corner
+    rules = get_args(Corners)
+    if not isinstance(corners, str) or corners not in rules:
+        raise GridError(f"corners is {quote(corners)}; it may be {', '.join(rules)}")
+    if chosen.has_corners:
+        return chosen._replace(free_sides=rules.index(corners))
+    if corners != "any" and chosen != default:  # the default moves cut no corner
         raise GridError(f"corners {corners} is only for moves 8 and octile")
     return chosen
 
@@ -70,9 +109,9 @@ def _from_offsets(moves: Any, shape: Position) -> Moves:
         offsets = set()
     if not offsets or any(len(offset) != len(shape) for offset in offsets):
         raise GridError(f"moves is {quote(moves)}; each offset must be {len(shape)} whole numbers")
-    for named in NAMED[len(shape)][:2]:
+    for named in NAMED[len(shape)]:
         if offsets == set(named.offsets):
             return named
     # A move longer than the map is never possible, and would need a border as wide.
     possible = (o for o in offsets if all(abs(d) < side for d, side in zip(o, shape, strict=True)))
-    return Moves(OFFSETS, tuple(sorted(possible)) or ((0,) * len(shape),))
+    return Moves("as offsets", tuple(sorted(possible)) or ((0,) * len(shape),))

@@ -12,12 +12,15 @@ from gridpath.model.arrays import size_text
 Position = tuple[int, ...]
 Index = tuple[NDArray[np.int64], ...]  # some cells, as one array for each axis
 
+_INTEGERS = int, np.integer
+
 
 def positions_of(shape: Position, ends: Any, name: str) -> tuple[Position, ...]:
-    """Take one position or a list of them. Return them in reading order, each once."""
+    """Take one position, a list of them or a mask. Return them in reading order, each once."""
     if type(ends) is tuple and len(ends) == 1 and type(ends[0]) is tuple:
         ends = ends[0]
-    if type(ends) in (tuple, list) and len(ends) == 2 and type(ends[0]) is int:  # made quick
+    # One position is the usual case, and NumPy would take longer over it than a short search.
+    if type(ends) in (tuple, list) and len(ends) == 2 and isinstance(ends[0], _INTEGERS):
         return (position_of(shape, ends, name),)
     cells = cell_array(shape, ends, name)
     if not len(cells):
@@ -75,7 +78,8 @@ def _each(shape: Position, items: list[Any], name: str) -> list[Position]:
 
 
 def position_of(shape: Position, position: Any, name: str) -> Position:
-    if type(position) in (tuple, list) and len(position) == 2 == len(shape):  # made quick
+    """Check one position, and return it as a tuple of Python integers."""
+    if type(position) in (tuple, list) and len(position) == 2 == len(shape):  # the usual case
         row, column = position
         if type(row) is int is type(column) and 0 <= row < shape[0] and 0 <= column < shape[1]:
             return row, column

@@ -7,6 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from gridpath.model.query import Query
+from gridpath.model.stored import stored_query, version_1_query
 
 
 @dataclass(slots=True, eq=False, repr=False)
@@ -27,7 +28,8 @@ class Result:
     """The budget that was allowed."""
     solver: str
     """The solver that gave the answer."""
-    _query: Query | None = None
+    query: Query | None = None
+    """What was asked, for `draw` and `waypoints`. Its type is private."""
 
     @property
     def found(self) -> bool:
@@ -41,8 +43,9 @@ class Result:
     @property
     def partial(self) -> bool:
         """Whether `closest=True` made the path end short of a goal."""
-        query = self._query
-        return bool(self and query and query.closest and (*self.path[-1],) not in query.goals)
+        if not (self and self.query and self.query.options.closest):
+            return False
+        return tuple(self.path[-1].tolist()) not in self.query.goals
 
     def __bool__(self) -> bool:
         return self.length > 0
@@ -62,27 +65,15 @@ class Result:
 
     def __getstate__(self) -> tuple[Any, ...]:
         measures = self.length, self.cost, self.walls, self.path, self.broken, self.k, self.solver
-        return getattr(self, "__dict__", None), measures, self._query and self._query.plain()
+        return getattr(self, "__dict__", None), measures, self.query and self.query.to_dict()
 
     def __setstate__(self, state: tuple[Any, ...]) -> None:
-        if len(state) == 2:
-            from gridpath.model.stored import query_from_flat_cells
-
+        if len(state) == 2:  # version 1 of the format
             asked = state[1].pop("_asked")
             Result.__init__(self, **state[1])
-            self._query = asked and query_from_flat_cells(self.k, *asked)
+            self.query = asked and version_1_query(self.k, *asked)
         else:
             Result.__init__(self, *state[1])
-            self._query = state[2] and Query.from_plain(state[2])
-        if state[0]:  # of a subclass
+            self.query = state[2] and stored_query(state[2])
+        if state[0]:  # the attributes of a subclass
             vars(self).update(state[0])
-
-
-def no_path(query: Query, solver: str) -> Result:
-    nowhere = np.empty((0, len(query.shape)), np.int64)
-    return Result(-1, -1, -1, nowhere, nowhere, -1 if query.k is None else query.k, solver, query)
-
-
-def query_of(result: Result) -> Query | None:
-    """What was asked, unless the caller made the result."""
-    return result._query

@@ -74,7 +74,11 @@ def _reached(reached: Mask, ground: Mask, walls: Mask) -> Iterator[Entry]:
 
 
 def no_path(scene: Scene) -> str:
-    return "no path" if not scene.query or scene.query.limit is None else "no path within the limit"
+    return (
+        "no path"
+        if not scene.query or scene.query.options.limit is None
+        else "no path within the limit"
+    )
 
 
 def _plain(scene: Scene, ground: Mask, walls: Mask) -> Iterator[Entry]:

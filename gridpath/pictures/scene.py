@@ -8,21 +8,24 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from gridpath.errors import GridError, quote
-from gridpath.grid import Grid, Map, as_grid, engine_of
+from gridpath.grid import Grid, Map, as_grid, with_engine
 from gridpath.model.arrays import size_text
 from gridpath.model.body import POINT, Body, margins
-from gridpath.model.moves import OFFSETS
 from gridpath.model.positions import position_array
 from gridpath.model.query import Query
-from gridpath.model.result import Result, query_of
+from gridpath.model.result import Result
 from gridpath.pictures import edges, masks
 from gridpath.pictures.masks import Cells, Mask
-from gridpath.queries.field import Field, is_of, query_of_field
+from gridpath.queries.field import Field
 from gridpath.queries.reach import region_reached
 
 
 def _cells(positions: ArrayLike = ()) -> Cells:
     return np.array(positions, np.int64).reshape(-1, 2)
+
+
+def _edges_of(grid: Grid) -> Any:
+    return with_engine(grid, lambda engine, _: engine.edges)
 
 
 @dataclass
@@ -46,7 +49,7 @@ class Scene:
     @property
     def body(self) -> Body:
         """The cells that the agent covers. An agent too large for the map is drawn as a point."""
-        body = self.query.body if self.query else POINT
+        body = self.query.options.body if self.query else POINT
         return body if sum(margins(body)) < min(self.grid.shape) else POINT
 
     @property
@@ -59,8 +62,8 @@ class Scene:
         return masks.covered(masks.marked(self.grid.shape, positions), self.body)
 
     def thin_walls(self) -> Iterator[edges.ThinWalls]:
-        moves = self.query.moves.offsets if self.query else None
-        return edges.thin_walls(engine_of(self.grid).edges, moves)
+        moves = self.query.options.moves.offsets if self.query else None
+        return edges.thin_walls(_edges_of(self.grid), moves)
 
 
 def check_flat(grid: Grid) -> None:
@@ -88,7 +91,7 @@ def _answer_scene(grid: Grid, result: Result | Field | None) -> Scene:
         return _field_scene(grid, result)
     if not isinstance(result, Result):
         raise GridError(f"result is {quote(result)}; it must be a Result, a Field or None")
-    if query := query_of(result):
+    if query := result.query:
         _check_shape(grid, query.shape, "result")
     return _path_scene(grid, result, query) if result else _no_path_scene(grid, query)
 
@@ -105,13 +108,13 @@ def _foreign(noun: str) -> GridError:
 
 def _field_scene(grid: Grid, field: Field) -> Scene:
     _check_shape(grid, field.lengths.shape, "field")
-    if not is_of(field, grid):
+    if not np.array_equal(field.grid.walls, grid.walls):
         raise _foreign("field")
-    query = query_of_field(field)
+    query = field.query
     scene = Scene(grid, query, _cells(query.starts), _cells(query.goals))
     if field.lengths.dtype.kind == "f":
         scene.heat, scene.measure = field.lengths, "cost"
-    elif query.starts or query.limit is not None:  # A limit counts steps, so show steps.
+    elif query.starts or query.options.limit is not None:  # A limit counts steps, so show steps.
         scene.heat, scene.measure = field.costs, "steps"
     else:
         scene.heat, scene.measure = field.lengths, "length"
@@ -124,8 +127,8 @@ def _path_scene(grid: Grid, result: Result, query: Query | None) -> Scene:
         raise _foreign("result")
     scene = Scene(grid, query, path[:1], path[-1:], path=path, broken=result.broken)
     swept = scene.under(path)
-    has_corners = query is not None and query.moves.name != OFFSETS
-    spent = edges.spent_by_step(engine_of(grid).edges, path, has_corners)
+    has_corners = query is not None and query.options.moves.is_regular
+    spent = edges.spent_by_step(_edges_of(grid), path, has_corners)
     is_blocked = np.isinf(spent).any() or (grid.solid is not None and grid.solid[swept].any())
     walls = np.argwhere(swept & grid.walls)
     if is_blocked or not np.array_equal(walls, np.unique(result.broken, axis=0)):

@@ -1,22 +1,25 @@
 """One search that serves every cell of the map."""
 
+import zlib
 from collections.abc import Callable, Sequence
-from typing import Any, TypeVar
+from typing import Any, TypeVar, Unpack
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from gridpath.engine.engine import Engine
 from gridpath.engine.problem import MAX_BUDGET
-from gridpath.engine.workspace import Workspace
 from gridpath.errors import GridError, quote
-from gridpath.grid import Grid, Map, as_grid, engine_of, info_of
+from gridpath.grid import Grid, Map, as_grid, with_engine
 from gridpath.model.arrays import size_text
+from gridpath.model.info import MapInfo
 from gridpath.model.lazy import lazy
+from gridpath.model.options import FieldKeywords, checked_options, shows_keywords
 from gridpath.model.positions import position_array, position_of
-from gridpath.model.query import Ends, MoveSet, Query, budget_of, checked
+from gridpath.model.query import Ends, Query, budget_of, make_query
 from gridpath.model.result import Result
-from gridpath.solvers.flood import Flood
+from gridpath.model.stored import stored_query
+from gridpath.solvers.field_search import FieldSearch
 
 Answer = TypeVar("Answer")
 
@@ -31,25 +34,20 @@ class Field:
     """The largest budget that it serves."""
     _answers: "_Answers | None" = None
 
-    def __init__(
-        self, grid: Grid, k: Any, goal: Any, moves: Any, corners: Any, *more: Any, start: Any = None
-    ) -> None:
-        if start is not None and goal is not None:
-            raise GridError("give a field a start or a goal, not both")
-        self._grid, self._is_outward, self.k = grid, start is not None, budget_of(info_of(grid), k)
-        self._query = checked(grid.shape, info_of(grid), self.k, start, goal, moves, corners, *more)
-        self._read(lambda answers: answers.flood)
+    def __init__(self, grid: Grid, query: Query) -> None:
+        """The query has starts or goals, whichever the field spreads from, but not both."""
+        self.grid, self.query, self.k = grid, query, query.k or 0
+        self._read(lambda answers: answers.search)
 
     def _read(self, task: Callable[["_Answers"], Answer]) -> Answer:
         """Run a task on the answers for the map as it now is, during which it does not change."""
-        engine = engine_of(self._grid)
 
-        def read(workspace: Workspace) -> Answer:
+        def read(engine: Engine, info: MapInfo) -> Answer:
             if self._answers is None or self._answers.edits != engine.edits:
-                self._answers = _Answers(engine, self._query, self._is_outward)
+                self._answers = _Answers(engine, self.query)
             return task(self._answers)
 
-        return engine.pool.share(read)
+        return with_engine(self.grid, read)
 
     @property
     def lengths(self) -> NDArray[Any]:
@@ -68,7 +66,7 @@ class Field:
 
     def path_to(self, position: Sequence[int], k: int | None = None) -> Result:
         """Likewise for a field that was given a start: what `solve` would find to `position`."""
-        if not self._is_outward:
+        if self.query.goals:
             raise GridError("this field leads to its goal: use path_from, or make one with start=")
         return self._path(position, k)
 
@@ -83,18 +81,18 @@ class Field:
         [[0, 1], [1, 0], [0, 2]]
         """
         self._require_inward("step")
-        agents = position_array(self._query.shape, positions, "position")
+        agents = position_array(self.query.shape, positions, "position")
         budgets = self._budgets(k, len(agents))
-        self._read(lambda answers: answers.flood.step_back(agents, budgets))
+        self._read(lambda answers: answers.search.step_back(agents, budgets))
         is_one = len(agents) == 1 and np.shape(positions) == agents.shape[1:]
         return agents[0] if is_one else agents
 
     def _require_inward(self, name: str) -> None:
-        if self._is_outward:
+        if self.query.starts:
             raise GridError(f"{name} needs a field with a goal; this one has a start: use path_to")
 
     def _budget(self, k: Any) -> int:
-        budget = self.k if k is None else budget_of(info_of(self._grid), k)
+        budget = self.k if k is None else budget_of(self.grid.info, k)
         if budget > self.k:
             most = quote(self.k)
             raise GridError(f"k is {quote(budget)}, but this field was made for {most} at most")
@@ -111,45 +109,56 @@ class Field:
         return np.array([min(self._budget(each), MAX_BUDGET) for each in k], np.int64)
 
     def _path(self, position: Any, k: Any) -> Result:
-        budget, end = self._budget(k), position_of(self._query.shape, position, "position")
-        query = self._query._replace(k=budget)
-        query = query._replace(goals=(end,)) if self._is_outward else query._replace(starts=(end,))
-        return self._read(lambda answers: answers.flood.path(end, budget, query))
+        budget, end = self._budget(k), position_of(self.query.shape, position, "position")
+        query = self.query._replace(k=budget)
+        query = query._replace(starts=(end,)) if query.goals else query._replace(goals=(end,))
+        return self._read(lambda answers: answers.search.path(end, budget)).result(query)
 
     def __repr__(self) -> str:
-        return f"Field({size_text(self._query.shape)}, k={quote(self.k)})"
+        return f"Field({size_text(self.query.shape)}, k={quote(self.k)})"
 
     def __getstate__(self) -> tuple[Any, ...]:
-        """Not the search, which is made again when a path is wanted."""
-        while True:
-            edits, lengths = self._read(lambda answers: (answers.edits, answers.lengths))
-            cells = Grid(self._grid)
-            if engine_of(self._grid).edits == edits:
-                return self._grid, self._query.plain(), self._is_outward, lengths, cells
+        """Store the lengths but not the search, which is made again when a path is wanted.
+
+        Another thread may edit the grid before it is pickled in turn, so the checksum tells which
+        cells the lengths are for.
+        """
+        lengths, checksum = self._read(lambda answers: (answers.lengths, answers.checksum()))
+        return self.grid, self.query.to_dict(), lengths, checksum
 
     def __setstate__(self, state: tuple[Any, ...]) -> None:
-        self._grid, query, self._is_outward, lengths, cells = state
-        self._query, self.k = Query.from_plain(query), query[1]
-        engine = engine_of(self._grid)
-        if not isinstance(cells, Grid) or engine.has_cells_of(engine_of(cells)):
-            self._answers = _Answers(engine, self._query, self._is_outward)
-            vars(self._answers)["lengths"] = lengths
+        self.grid, self.query = state[0], stored_query(state[1])
+        self.k = self.query.k or 0
+        if len(state) == 5:  # version 2 of the format kept both ends, and had no checksum
+            is_outward, lengths, is_current = state[2:]
+            self.query = (
+                self.query._replace(goals=()) if is_outward else self.query._replace(starts=())
+            )
+        else:
+            lengths, is_current = state[2], state[3] == self._read(_Answers.checksum)
+        if is_current:
+            self._read(lambda answers: vars(answers).update(lengths=lengths))
 
 
 class _Answers:
     """What a field knows between one edit and the next."""
 
-    def __init__(self, engine: Engine, query: Query, is_outward: bool) -> None:
+    def __init__(self, engine: Engine, query: Query) -> None:
         self.edits = engine.edits
-        self._engine, self._query, self._is_outward = engine, query, is_outward
+        self._engine, self._query = engine, query
+
+    def checksum(self) -> int:
+        costs = b"" if self._engine.costs is None else self._engine.costs.tobytes()
+        return zlib.crc32(self._engine.tolls.tobytes(), zlib.crc32(costs))
 
     @lazy
-    def flood(self) -> Flood:
-        return Flood(self._engine.pose_field(self._query, self._is_outward))
+    def search(self) -> FieldSearch:
+        problem = self._engine.pose(self._query)
+        return FieldSearch(problem.backward() if self._query.goals else problem)
 
     @lazy
     def lengths(self) -> NDArray[Any]:
-        return self.flood.lengths()
+        return self.search.lengths()
 
     @lazy
     def costs(self) -> NDArray[Any]:
@@ -157,29 +166,14 @@ class _Answers:
         return lengths.copy() if lengths.dtype.kind == "f" else lengths - (lengths > 0)
 
 
-def query_of_field(field: Field) -> Query:
-    """What was asked. Only the ends that the field spreads from are there."""
-    return (
-        field._query._replace(goals=()) if field._is_outward else field._query._replace(starts=())
-    )
-
-
-def is_of(field: Field, grid: Grid) -> bool:
-    """Whether the field was made on a map with these walls."""
-    return np.array_equal(field._grid.walls, grid.walls)
-
-
+@shows_keywords
 def distance_field(
     grid: Map,
     k: int | None = None,
     *,
     goal: Ends = None,
     start: Ends = None,
-    moves: MoveSet = None,
-    corners: str | None = None,
-    limit: float | None = None,
-    size: int | None = None,
-    radius: float | None = None,
+    **keywords: Unpack[FieldKeywords],
 ) -> Field:
     """Search once, for every cell and every budget up to `k`: to the goal, or from a `start`.
 
@@ -190,4 +184,11 @@ def distance_field(
     >>> field.path_from((0, 0), k=0).length
     5
     """
-    return Field(as_grid(grid), k, goal, moves, corners, limit, size, radius, start=start)
+    if start is not None and goal is not None:
+        raise GridError("give a field a start or a goal, not both")
+    grid = as_grid(grid)
+    options = checked_options(grid.shape, keywords, FieldKeywords)
+    unused = (0,) * len(grid.shape)  # a field has only one end, but a query is checked with two
+    first, last = (unused, goal) if start is None else (start, unused)
+    query = make_query(grid.shape, grid.info, budget_of(grid.info, k), first, last, options)
+    return Field(grid, query._replace(starts=()) if start is None else query._replace(goals=()))

@@ -3,34 +3,30 @@
 import _thread
 import os
 from collections.abc import Iterable
-from typing import Any
+from typing import Any, Unpack
 
-from gridpath import solvers
 from gridpath.engine.engine import Engine
-from gridpath.engine.workspace import Workspace
 from gridpath.errors import GridError, quote
-from gridpath.grid import Map, as_grid, consult, info_of
+from gridpath.grid import Grid, Map, as_grid, with_engine
 from gridpath.model.info import MapInfo
+from gridpath.model.options import SolveKeywords, checked_options, shows_keywords
 from gridpath.model.positions import whole_number
-from gridpath.model.query import Ends, MoveSet, Query, budget_of, checked
+from gridpath.model.query import Ends, Query, budget_of, make_query
 from gridpath.model.result import Result
+from gridpath.queries.paths import answer
 
-LONGEST_RUN = 64  # queries that a thread takes at a time
+# Threads take turns at the Python part of each query, so they only slow down paths this short.
+LEAST_THREADED_DISTANCE = 64
 
 
+@shows_keywords
 def solve_many(
     grid: Map,
     pairs: Iterable[tuple[Ends, Ends]],
     k: int | None = None,
     *,
     jobs: int | None = None,
-    solver: str = "auto",
-    moves: MoveSet = None,
-    corners: str | None = None,
-    limit: float | None = None,
-    size: int | None = None,
-    radius: float | None = None,
-    closest: bool = False,
+    **keywords: Unpack[SolveKeywords],
 ) -> list[Result]:
     """`solve` each (start, goal), on `jobs` threads: by default, one a core. Keeps their order.
 
@@ -38,39 +34,44 @@ def solve_many(
     [2, 3]
     """
     shared = as_grid(grid)
-    shape, info = shared.shape, info_of(shared)
+    shape, info = shared.shape, shared.info
     k, jobs = budget_of(info, k), job_count(jobs)
     if not isinstance(pairs, Iterable) or getattr(pairs, "ndim", 1) == 0:
         raise GridError(f"pairs is {quote(pairs)}; it must be a list of (start, goal)")
-    queries, options = [], (moves, corners, limit, size, radius, closest)
-    checked(shape, info, k, None, None, *options)  # so that a fault in them is blamed on no pair
+    queries, options = [], checked_options(shape, keywords, SolveKeywords)
     for number, pair in enumerate(pairs.tolist() if hasattr(pairs, "tolist") else pairs):
         try:
-            queries.append(checked(shape, info, k, *_pair(pair), *options))
+            queries.append(make_query(shape, info, k, *_pair(pair), options))
         except GridError as error:
             raise GridError(f"pair {number}: {error}") from None
+    is_worth_threads = jobs > 1 and any(map(_is_long, queries[:: 1 + len(queries) // 32]))
+    return _answer_all(shared, queries, min(jobs, len(queries)) if is_worth_threads else 1)
+
+
+def _is_long(query: Query) -> bool:
+    gaps = (abs(a - b) for a, b in zip(query.starts[0], query.goals[0], strict=True))
+    return sum(gaps) >= LEAST_THREADED_DISTANCE
+
+
+def _answer(engine: Engine, info: MapInfo, query: Query) -> Result:
+    return answer(engine, query)
+
+
+def _answer_all(grid: Grid, queries: list[Query], threads: int) -> list[Result]:
     results: list[Any] = [None] * len(queries)
     refusals: dict[int, GridError] = {}
-    # Several runs a thread, so that none is left with all the long queries.
-    run = max(1, min(LONGEST_RUN, len(queries) // (8 * jobs)))
-    firsts = range(0, len(queries), run)
-    waiting = iter(firsts)
     failures: list[BaseException] = []
+    waiting = enumerate(queries)  # all the threads take from this, in order
 
     def work() -> None:
         try:
-            for first in waiting:
-                if refusals and first > min(refusals.copy()):
+            for number, query in waiting:
+                try:
+                    results[number] = with_engine(grid, _answer, query)
+                except GridError as error:
+                    refusals[number] = error
+                if refusals or failures:
                     break
-                end = min(first + run, len(queries))
-                while first < end and not failures:
-                    try:
-                        some = consult(shared, _solve_some, solver, queries[first:end])
-                    except GridError as error:
-                        refusals[first] = error
-                        break
-                    results[first : first + len(some)] = some
-                    first += len(some)
         except BaseException as error:
             failures.append(error)
 
@@ -81,9 +82,9 @@ def solve_many(
             done.release()
 
     # Ctrl-C inside `threading` can leave one of its locks held, so these threads are bare ones.
-    # The caller works too, so that it is never deaf to Ctrl-C.
+    # The caller works too, so that it is always able to see Ctrl-C.
     try:
-        locks = [_thread.allocate_lock() for _ in range(min(jobs, len(firsts)) - 1)]
+        locks = [_thread.allocate_lock() for _ in range(threads - 1)]
         for done in locks:
             done.acquire()
             _thread.start_new_thread(help_out, (done,))
@@ -99,14 +100,8 @@ def solve_many(
     return results
 
 
-def _solve_some(
-    workspace: Workspace, engine: Engine, info: MapInfo, solver: str, queries: list[Query]
-) -> list[Result]:
-    return solvers.solve_some(solver, queries, engine.pose, workspace)
-
-
 def job_count(jobs: Any) -> int:
-    """The caller's number, or else the cores that this process may use."""
+    """Return the caller's number of jobs, or else the cores that this process may use."""
     if jobs is None:
         return (
             len(os.sched_getaffinity(0))

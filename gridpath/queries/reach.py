@@ -1,27 +1,25 @@
-"""Where a query's starts can get to."""
+"""Where a query's starts can get to, for the picture of a query that found no path."""
 
 import numpy as np
 from numpy.typing import NDArray
 
 from gridpath.engine.engine import Engine
-from gridpath.engine.workspace import Workspace
-from gridpath.grid import Grid, consult
+from gridpath.grid import Grid, with_engine
 from gridpath.model.info import MapInfo
 from gridpath.model.query import Query
-from gridpath.solvers.flood import Flood
-from gridpath.solvers.labels import NOWHERE
+from gridpath.solvers.field_search import FieldSearch
 from gridpath.solvers.zero_one import WallsOnly
 
 
 def region_reached(grid: Grid, query: Query) -> NDArray[np.bool_]:
-    """The positions within the budget and the limit. A search by walls visits each just once."""
+    """Return a mask of the positions within the query's budget and limit."""
 
-    def search(workspace: Workspace, engine: Engine, info: MapInfo) -> NDArray[np.bool_]:
-        problem = engine.pose_field(query, is_outward=True)
+    def search(engine: Engine, info: MapInfo) -> NDArray[np.bool_]:
+        problem = engine.pose(query._replace(goals=()), wants_path=False)
         if WallsOnly.refusal(problem):
-            return Flood(problem).lengths() >= 0
-        walls_only = WallsOnly(problem._replace(goals=NOWHERE), False)
+            return FieldSearch(problem).lengths() >= 0
+        walls_only = WallsOnly(problem)  # it visits each cell just once, whatever the budget
         walls_only.advance()
-        return problem.stencil.padded.inner(np.asarray(walls_only.state.best_remaining)) > 0
+        return problem.graph.padded.inner(np.asarray(walls_only.state.best_remaining)) > 0
 
-    return consult(grid, search)
+    return with_engine(grid, search)

@@ -12,64 +12,57 @@ from typing import Any
 
 import numpy as np
 
+from gridpath.engine.engine import Engine
 from gridpath.engine.problem import Problem
-from gridpath.engine.workspace import Workspace
-from gridpath.grid import Grid, engine_of, info_of
+from gridpath.grid import Grid, with_engine
 from gridpath.jit import loader
-from gridpath.model.query import Query, checked
+from gridpath.model.info import MapInfo
+from gridpath.model.options import checked_options
+from gridpath.model.query import make_query
 from gridpath.model.result import Result
 from gridpath.queries.many import job_count
 from gridpath.queries.paths import shortest_length, solve
 from gridpath.queries.waypoints import waypoints
-from gridpath.solvers.bfs import Bfs
+from gridpath.solvers.bfs import Bfs, Scout
 from gridpath.solvers.dijkstra import Dijkstra
-from gridpath.solvers.flood import Labels
+from gridpath.solvers.field_search import BfsField, Labels, TiledField
 from gridpath.solvers.jump import Jump
-from gridpath.solvers.labels import NOWHERE
 from gridpath.solvers.lanes import lanes_for
 from gridpath.solvers.sweep import Sweep
-from gridpath.solvers.tiled_field import TiledField
 from gridpath.solvers.zero_one import WallsOnly, ZeroOne
 
 BUDGETS = 1, 300, 70_000  # counters of one byte, of two and of four
-COSTS = None, [[1, 2]], [[np.e, np.pi]]  # no weights, weights of 32 bits, and of 64
-EDGES = {(0, 1): [[0, 0]]}  # a large agent with a budget needs the same kernels
+COSTS = None, [[1, 2, 3]], [[1, np.e, np.pi]]  # no weights, weights of 32 bits, and of 64
+EDGES = {(0, 1): [[0, 0, 0]]}  # a large agent with a budget needs the same kernels
 MOST_WORKERS = 8  # each holds a compiler of 200 MB
 _WORKER = "import sys; from gridpath.queries.warm import work; work(sys.argv[1:])"
 
 
-def _tiled(query: Query, problem: Problem) -> None:
-    if not Jump.refusal(problem.with_budget(0)):
-        Jump(problem)
-    nobody = np.empty(0, np.int64)
-    for each, width in product(
-        (problem, problem.backward()), range(len(lanes_for(problem.stencil)))
-    ):
-        field = TiledField(each, width)
-        field.lengths()
-        field.step_back(nobody, nobody)
+def _tiled(problem: Problem) -> None:
+    if problem.graph.moves.is_octile and not Jump.refusal(problem._replace(budget=0)):
+        Jump(problem).advance()
+    for each, width in product((problem, problem.backward()), range(len(lanes_for(problem.graph)))):
+        if (field := TiledField(each, width)).advance():
+            field.lengths()
+            field.path(each.goals[0], 0)
 
 
-def _labelled(query: Query, problem: Problem) -> None:
-    for budget, record in product(BUDGETS, (True, False)):
-        each = problem.with_budget(budget)
-        for solver in Bfs, Sweep, ZeroOne, Dijkstra:
+def _labelled(problem: Problem) -> None:
+    for budget, wants_path in product(BUDGETS, (True, False)):
+        each = problem._replace(budget=budget, wants_path=wants_path)
+        for solver in Bfs, Scout, Sweep, ZeroOne, WallsOnly, Dijkstra, BfsField:
             if not solver.refusal(each):
-                search = solver.open(each, record, Workspace())
-                if search.advance() and record:
-                    search.result(query)
-        if not problem.stencil.has_spends:
-            WallsOnly(each, record)
-            Bfs(each, record)  # as the scout, it takes any costs
-        if not Bfs.refusal(each):
-            Bfs(each, False, np.empty(0, np.uint32))  # for a field
-    Labels(problem._replace(goals=NOWHERE), 2)
+                solver(each).advance()
+    Labels(problem._replace(goals=()), 3)
 
 
-def _usual(search: Callable[[Query, Problem], None], edges: Any, costs: Any, moves: Any) -> None:
-    grid = Grid([[0, 0]], costs=costs, edges=edges)
-    query = checked(grid.shape, info_of(grid), 1, moves=moves)
-    search(query, engine_of(grid).pose(query))
+def _usual(search: Callable[[Problem], None], edges: Any, costs: Any, moves: Any) -> None:
+    def pose(engine: Engine, info: MapInfo) -> Problem:
+        options = checked_options(engine.shape, {"moves": moves})
+        return engine.pose(make_query(engine.shape, info, 1, None, None, options))
+
+    grid = Grid([[0, 0, 0]], costs=costs, edges=edges)
+    search(with_engine(grid, pose))
     waypoints(grid, Result(1, 0, 0, np.array([[0, 0]]), np.array([]), 0, ""))
 
 

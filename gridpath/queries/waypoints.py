@@ -11,26 +11,22 @@ from numpy.typing import NDArray
 
 from gridpath.engine.engine import Engine
 from gridpath.engine.padded import PaddedGrid
-from gridpath.engine.workspace import Workspace
 from gridpath.errors import GridError, quote
-from gridpath.grid import Map, consult
+from gridpath.grid import Map, with_engine
 from gridpath.jit import bind
-from gridpath.jit.floats import float_buffer
 from gridpath.kernels.protocol import PAUSED, SOLID
 from gridpath.kernels.waypoints import WaypointState, step_key, tighten
 from gridpath.model.arrays import size_text
 from gridpath.model.body import POINT, ROUNDING, Body, margins, newly_covered, offsets_of
 from gridpath.model.info import MapInfo
-from gridpath.model.moves import FOUR, OFFSETS, Moves, choose
+from gridpath.model.moves import Moves, choose
 from gridpath.model.positions import Position, position_array
 from gridpath.model.query import Query
-from gridpath.model.result import Result, query_of
+from gridpath.model.result import Result
 
 Integers = NDArray[np.int64]
 
 SLICE = 1 << 22  # The kernel returns to Python after about so many cells, so that Ctrl-C is seen.
-# These moves need no wider border than the map's own, so asking for their tolls copies nothing.
-STAYING = Moves(OFFSETS, ((0, 0),))
 COMPASS = {
     "north": (-1, 0),
     "south": (1, 0),
@@ -59,27 +55,27 @@ def waypoints(grid: Map, result: Result) -> NDArray[np.int64]:
     """
     if not isinstance(result, Result):
         raise GridError(f"result is {quote(result)}; it must be a Result")
-    return consult(grid, _waypoints, result)
+    return with_engine(grid, _waypoints, result)
 
 
-def _waypoints(workspace: Workspace, engine: Engine, info: MapInfo, result: Result) -> Integers:
-    shape, query = engine.tolls.shape, query_of(result)
+def _waypoints(engine: Engine, info: MapInfo, result: Result) -> Integers:
+    shape, query = engine.shape, result.query
     _check_query(shape, query)
     path = position_array(shape, result.path, "the path's position")
     if not len(path):
         return path
-    body = query.body if query else POINT
+    body = query.options.body if query else POINT
     steps = np.diff(path, axis=0)
-    moves = query.moves if query else choose(8 if steps.all(1).any() else 4, None, shape)
+    moves = query.options.moves if query else choose(8 if steps.all(1).any() else 4, None, shape)
     _check_path(shape, path, steps, moves, body)
 
-    padded = engine.stencil(Query(shape, 0, (), (), STAYING)).padded
+    padded = engine.padded
     cells = padded.origin + path @ padded.strides
     broken = padded.origin + position_array(shape, result.broken, "broken") @ padded.strides
     broken = np.sort(np.append(broken, -1))  # The extra item keeps it from being empty.
     _check_walls(padded, _covered(padded, cells, moves, body), broken)
 
-    radius = query.radius / ROUNDING if query else 0.0
+    radius = query.options.radius / ROUNDING if query else 0.0
     edges = {move: engine.edges[move].ravel() for move in moves.offsets if move in engine.edges}
     kept = np.empty_like(cells)
     state = WaypointState(
@@ -89,9 +85,9 @@ def _waypoints(workspace: Workspace, engine: Engine, info: MapInfo, result: Resu
         columns=shape[1],
         broken=broken,
         body=np.array(POINT if radius else body, np.int64).ravel(),
-        radius=float_buffer(np.array([radius])),
+        radius=np.array([radius]),
         reach=math.ceil(radius),
-        has_diagonals=moves.name != FOUR.name,
+        has_diagonals=moves.has_corners,
         steps=np.sort(step_key(cells[:-1], *steps.T)) if edges else cells[:0],  # type: ignore[arg-type]
         path=path.ravel(),
         kept=kept,
@@ -115,7 +111,7 @@ def _cost_fields(costs: NDArray[Any] | None, path: Integers, steps: Integers) ->
         fields[f"costs{8 * costs.itemsize}"] = costs
         halves = costs[tuple(path.T)].astype(float) / 2  # Half of a step lies in each of its cells.
         fields["step_costs"] = (halves[:-1] + halves[1:]) * np.hypot(*steps.T)
-    return {name: float_buffer(floats) for name, floats in fields.items()}
+    return {name: floats.ravel() for name, floats in fields.items()}
 
 
 def _check_query(shape: Position, query: Query | None) -> None:
@@ -124,13 +120,13 @@ def _check_query(shape: Position, query: Query | None) -> None:
     if query and query.shape != shape:
         theirs = size_text(query.shape)
         raise GridError(f"the result is of a {theirs} map, but this one is {size_text(shape)}")
-    if query and query.moves.name == OFFSETS:
+    if query and not query.options.moves.is_regular:
         raise GridError("waypoints are only for moves 4, 8 and octile, not for moves as offsets")
 
 
 def _check_path(shape: Position, path: Integers, steps: Integers, moves: Moves, body: Body) -> None:
     down, right = abs(steps).T
-    is_move = (down + right if moves.name == FOUR.name else np.maximum(down, right)) == 1
+    is_move = (np.maximum(down, right) if moves.has_corners else down + right) == 1
     if not is_move.all():
         here, there = map(tuple, path[is_move.argmin() :][:2].tolist())
         raise GridError(f"the path goes from {here} to {there}, which is not one step")

@@ -1,182 +1,157 @@
-"""`auto`: opens with the search that is usually quickest, and hands over where it is not.
+"""`auto`: which search gets the next turn. All of that policy is in this file.
 
-Every choice rests on counted work, so the same call takes the same course on any machine.
-
-1. Most queries end in the opening: `jump` and then `tiles`, each while it earns its keep.
-   Where neither can go, `dijkstra` tries to walk straight to the goal.
-2. A large budget would make many labels a cell. So unless `sweep` can go, the best path of all is
-   found next, in case it happens to fit.
-3. With unit steps, `tiles`, `sweep` and `bfs` then race. Otherwise `tiles` goes on, and `dijkstra`
-   finishes what that cannot.
-
-Beside them a scout searches from the goal with a small share of the work. If it runs out of labels
-the goal is walled in, which a search from the start learns only from the whole map.
+No search is quickest everywhere. `COURSE` lists them in order of preference, each with an
+allowance: the work that it may have done, given the progress that it reports. Times are estimated
+from counted work, never read from a clock, so a query takes the same course on every machine.
 """
 
-from collections.abc import Callable, Iterator, Sequence
+from functools import lru_cache
+from typing import Any
 
-from gridpath.engine.problem import Problem
-from gridpath.engine.workspace import Workspace
-from gridpath.kernels.protocol import SOLID
-from gridpath.model.query import Query
-from gridpath.model.result import Result
-from gridpath.solvers.bfs import MAX_MOVES, Bfs
+from gridpath.solvers.bfs import Bfs, Scout
+from gridpath.solvers.course import Course, Row
 from gridpath.solvers.dijkstra import Dijkstra, Unlimited
 from gridpath.solvers.jump import Jump
 from gridpath.solvers.pairs import Sweeps
-from gridpath.solvers.race import race
-from gridpath.solvers.routes import SLICE, RouteSearch
 from gridpath.solvers.search import FOREVER, Search
 from gridpath.solvers.tiles import Tiles
 
-# In `effort`.
-LEAST_TURN = 200_000
-SCOUT_DELAY = 400_000
-SCOUT_ALLOWANCE = 4000
-SCOUT_SHARE = 32
+LEAST_TURN = 200_000  # ns; changing turns takes Python a few microseconds
+BFS_LABEL = 9  # ns that `bfs` takes for a label in corridors, where the vector searches lose to it
 
-# In a search's own work: it begins with an allowance, and earns more by its `gain`.
-JUMP_ALLOWANCE = 300
-TILES_ALLOWANCE = 500
-HEAD_START = 3000  # of `tiles`, or half of it with a large budget
-LENGTH_GAIN = 60  # half of a cheap pass of `sweep`
-PAGE_GAIN = 7  # a page takes more among the scattered walls that suit `sweep`
-UNRIVALLED_ALLOWANCE = 30_000  # without unit steps, only the scout waits
-PROBE_ALLOWANCE = 500
-PROBE_REWARD = 3  # for a step nearer the goal
+SCOUT_DELAY = 400_000  # ns; most queries end sooner, and so never pay for the scout
+SCOUT_SHARE = 32  # the scout gets one part in so many of the time, since it seldom succeeds
 
-LARGE_BUDGET = 64
+JUMP_START = 300  # work, enough for a short query
+PROBE_START = 500  # labels of `dijkstra`, enough to get round a small obstacle
+PROBE_REWARD = 3  # more labels for each step by which it has come nearer the goal
 
+TILES_START = 500  # work, enough for a short query
+HEAD_START = 3000  # work, about what a sweep of a large map takes at the least
+WORK_PER_LENGTH = 60  # half of what a pass of `sweep` takes to rule out a length
+WORK_PER_PAGE = 7  # a page takes more than this among scattered walls, which suit `sweep`
 
-def shortest(problem: Problem, record: bool, workspace: Workspace) -> Search:
-    return see_through(opening(problem, workspace), problem, record, workspace)
+HORIZON = 4  # the path is guessed to have so many times the detours that are known so far
+LEAD = 2  # how much better a rival must promise to be, since work that is split is partly lost
+LARGE_BUDGET = 64  # from here up, a budget makes many labels a cell
 
 
-def see_through(
-    search: RouteSearch | None, problem: Problem, record: bool, workspace: Workspace
-) -> Search:
-    """Go on from the opening search to the shortest path."""
-    if search and search.advance(SLICE):
-        return search
-    return next(Auto(problem, record, workspace).outcomes(search))
+def _to_the_end(search: Search, course: Course) -> float:
+    """Turns grow with the time taken, so that there are few, but the scout still gets some."""
+    return search.work + max(LEAST_TURN, course.nanoseconds // 2) / search.ns_per_work
 
 
-def solve_some(
-    queries: Sequence[Query], pose: Callable[[Query], Problem], workspace: Workspace
-) -> list[Result]:
-    """One call of the opening's kernel answers all the queries, up to the first long one."""
-    problems = [pose(queries[0])]
-    for query in queries[1:] if (queries[0].k or 0) < SOLID else ():  # else the budgets differ
-        if not len(query.starts) == len(query.goals) == len(problems[0].starts) == 1:
-            break
-        problems.append(pose(query))
-    search = opening(problems[0], workspace)
-    if not search or len(problems) == 1 or len(problems[0].goals) > 1:
-        return [shortest(problems[0], True, workspace).result(queries[0])]
-    results = search.answer(problems, queries)
-    if (done := len(results)) < len(problems):
-        results.append(see_through(search, problems[done], True, workspace).result(queries[done]))
-    return results
+def _scout(scout: Scout, course: Course) -> float:
+    return course.nanoseconds // SCOUT_SHARE // scout.ns_per_work
 
 
-def opening(problem: Problem, workspace: Workspace) -> RouteSearch | None:
-    if not problem.budget and not Jump.refusal(problem):
-        jump = Jump.open(problem, True, workspace)
-        jump.state.allowance = JUMP_ALLOWANCE
-        return jump
-    return _tiles(problem, workspace)
+def _jump(jump: Jump, course: Course) -> float:
+    """Allow about the work that `tiles` would need for the same ground.
+
+    That is two units for each node and one for each 16 cells scanned. Where jumps keep meeting, as
+    among scattered walls, it is far less, and it never passes a quarter of the map's cells.
+    """
+    state = jump.state
+    ground = 2 * state.expanded + state.scanned // 16 - 4 * state.meetings
+    return JUMP_START + max(0, min(ground, state.rows * state.columns // 4))
 
 
-def _tiles(problem: Problem, workspace: Workspace) -> Tiles | None:
-    if Tiles.refusal(problem):
-        return None
-    tiles, is_unit = Tiles.open(problem, True, workspace), problem.stencil.prices.is_unit
-    state, may_sweep = tiles.state, problem.budget and not Sweeps.refusal(problem)
-    state.allowance = TILES_ALLOWANCE if is_unit else UNRIVALLED_ALLOWANCE
-    state.head_start = HEAD_START // (2 if problem.budget >= LARGE_BUDGET else 1)
-    state.length_gain, state.page_gain = LENGTH_GAIN, PAGE_GAIN if may_sweep else SLICE
-    return tiles
+def _probe(probe: Dijkstra, course: Course) -> float:
+    """On an easy map, A* walks straight to the goal, where `bfs` would visit every cell."""
+    return PROBE_START + PROBE_REWARD * probe.state.nearer
 
 
-class Auto:
-    """One query's course. A plan yields the search whose turn it is."""
+def beside_bfs(search: Search, course: Any = None) -> float:
+    """Allow the time that `bfs` would have taken to come as far."""
+    return (TILES_START * Tiles.ns_per_work + BFS_LABEL * search.labels) / search.ns_per_work
 
-    def __init__(self, problem: Problem, record: bool, workspace: Workspace) -> None:
-        self.problem, self._record, self._workspace = problem, record, workspace
-        self._scout: Search | None = None
-        # The scout knows no prices to stop at, and would need a second table of spends.
-        is_plain = problem.limit is None and not problem.stencil.has_spends
-        self._is_scouting = len(problem.stencil.steps) <= MAX_MOVES and is_plain
-        self._effort = 0
 
-    def outcomes(self, begun: RouteSearch | None = None) -> Iterator[Search]:
-        """From whichever search gets there. `begun` is the opening, if that is under way."""
-        return self._follow(self._plan(begun))
+def _before_sweep(tiles: Tiles, course: Course) -> float:
+    if Sweeps in course.searches:
+        return 0
+    state = tiles.state
+    by_lengths = HEAD_START + WORK_PER_LENGTH * (state.order - state.first_order)
+    return min(beside_bfs(tiles), TILES_START + min(by_lengths, WORK_PER_PAGE * state.page_count))
 
-    def outcomes_of(self, solver: type[Search] | None) -> Iterator[Search]:
-        """From one solver; or if there is none, or it gives up, from the one that finishes."""
-        self._is_scouting = False
-        return self._follow(self._finish(self.open(solver) if solver else None))
 
-    def open(self, solver: type[Search]) -> Search:
-        return solver.open(self.problem, self._record, self._workspace)
+def _race(search: Search, course: Course) -> float:
+    """Give the turn to whichever of `tiles` and `sweep` promises to end sooner.
 
-    def _follow(self, plan: Iterator[Search]) -> Iterator[Search]:
-        for search in plan:
-            before = search.effort
-            turn = max(LEAST_TURN, self._effort // 2) // search.pace
-            has_outcome = search.advance(search.work + 1 + turn)
-            self._effort += search.effort - before
-            if has_outcome and (not search.found or search.walls <= self.problem.budget):
-                yield search
-                if not (search.found and search.walls):
-                    return
-                self.problem = self.problem.with_budget(search.walls - 1)
-            elif walled_in := self._scouting():
-                yield walled_in
-                return
+    Both rule out lengths from the shortest up, so each one's time so far foretells the rest.
+    """
+    if not search.work:
+        return _to_the_end(search, course)
+    rivals = [course.searches[solver] for solver in (Tiles, Sweeps)]
+    rivals = [rival for rival in rivals if not rival.has_given_up]
+    least = course.problem.least_length()
+    guess = least + HORIZON * max(0, *(rival.bound() - least for rival in rivals)) + 8
 
-    def _scouting(self) -> Search | None:
-        """Give the scout its share. Return it if it has shown that there is no path."""
-        if self._is_scouting and self._effort > SCOUT_DELAY:
-            # Its path is never wanted, but with the same `record` it needs no other kernel.
-            backward = self.problem.backward()
-            self._scout = scout = self._scout or Bfs.open(backward, self._record, self._workspace)
-            if scout.advance((SCOUT_ALLOWANCE + self._effort // SCOUT_SHARE) // scout.pace):
-                self._is_scouting = False
-                return None if scout.found else scout
-        return None
+    def forecast(rival: Search) -> float:
+        if rival.work > 3 * beside_bfs(rival):
+            return FOREVER
+        rate = rival.work * rival.ns_per_work / (max(0, rival.bound() - least) + 6)
+        return rate * (guess - rival.bound()) / (LEAD if rival is course.latest else 1)
 
-    def _plan(self, search: RouteSearch | None) -> Iterator[Search]:
-        problem, has_unit_steps = self.problem, not Bfs.refusal(self.problem)
-        search = search or opening(problem, self._workspace)
-        self._effort = search.effort if search else 0
-        if isinstance(search, Jump):
-            while search.is_earning():
-                yield search
-            search = _tiles(problem, self._workspace)
-        if search:
-            while search.is_earning():
-                yield search
-            search.state.allowance = FOREVER
-        elif has_unit_steps and Dijkstra.has_estimate(problem):
-            probe = self.open(Dijkstra)
-            while probe.work < PROBE_ALLOWANCE + PROBE_REWARD * probe.state.gain:
-                yield probe
-        if self.problem.budget >= LARGE_BUDGET and Sweeps.refusal(problem):
-            unlimited = self.open(Unlimited)
-            yield unlimited
-            while not unlimited.found:
-                yield unlimited
-        if isinstance(search, Tiles) and has_unit_steps:
-            yield from race(problem, search, self.open)
-        else:
-            yield from self._finish(search)
+    is_best = forecast(search) == min(map(forecast, rivals)) < FOREVER
+    return _to_the_end(search, course) if is_best else 0
 
-    def _finish(self, search: Search | None) -> Iterator[Search]:
-        while search and not search.has_given_up:
-            yield search
-        self._workspace.trim()
-        search = self.open(Dijkstra if Bfs.refusal(self.problem) else Bfs)
-        while True:
-            yield search
+
+def _may_sweep(features: frozenset[str]) -> bool:
+    """Without a budget, `tiles` has only one layer, and is as quick as a sweep."""
+    return "a budget" in features and features - {"a large budget"} <= Sweeps.supports
+
+
+def _may_bfs(features: frozenset[str]) -> bool:
+    return features - {"a large budget"} <= Bfs.supports
+
+
+COURSE = (
+    # A search from the goal may soon show that it is walled in. Others would need the whole map.
+    Row(Scout, _scout, delay=SCOUT_DELAY),
+    Row(Jump, _jump, lambda features: "octile moves" in features),
+    Row(Tiles, _before_sweep, _may_sweep),
+    Row(Sweeps, _race, _may_sweep),
+    Row(Tiles, _race, _may_sweep),
+    Row(
+        Tiles,
+        lambda tiles, course: min(beside_bfs(tiles), _to_the_end(tiles, course)),
+        lambda f: _may_bfs(f) and not _may_sweep(f),
+    ),
+    Row(
+        Dijkstra,
+        _probe,
+        lambda f: (
+            _may_bfs(f)
+            and not f - {"a large budget"} <= Tiles.supports
+            and "moves as offsets" not in f
+        ),
+    ),
+    Row(Tiles, lambda tiles, course: 30_000, lambda features: not _may_bfs(features)),
+    # The best path of all needs only one label a cell, and may happen to fit the budget.
+    Row(
+        Unlimited,
+        _to_the_end,
+        lambda features: "a large budget" in features and not _may_sweep(features),
+    ),
+    Row(Bfs, _to_the_end),
+    Row(Tiles, _to_the_end),
+    Row(Dijkstra, _to_the_end),
+)
+
+
+@lru_cache(256)
+def rows_for(features: frozenset[str], has_large_budget: bool) -> tuple[Row, ...]:
+    """Return the rows of `COURSE` that apply to a problem with these features."""
+    facts = features | {"a large budget"} if has_large_budget else features
+    return tuple(row for row in COURSE if features <= row.solver.supports and row.applies(facts))
+
+
+def by_walls(tiles: Tiles) -> float:
+    """Return the allowance of `tiles` in `min_walls`, before the classic 0-1 BFS takes over."""
+    cells = tiles.problem.graph.padded.size
+    return min(HEAD_START + beside_bfs(tiles), HEAD_START + 20 * cells / tiles.ns_per_work)
+
+
+def for_field(tiles: Tiles) -> float:
+    """Return the allowance of `tiles` in a field with unit steps, before `bfs` takes over."""
+    return HEAD_START + beside_bfs(tiles)

@@ -1,77 +1,87 @@
 """`bfs` and `layered`: breadth-first search with one counter a cell, or with the whole table."""
 
 from array import array
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
+from gridpath.engine import memory
 from gridpath.engine.problem import Problem
 from gridpath.kernels import bfs
 from gridpath.kernels.protocol import QUEUE_FULL
-from gridpath.solvers.labels import FEW_ENDS, LabelSearch
-from gridpath.solvers.search import FOREVER, doubled, needs_unit_steps
-from gridpath.solvers.tape import Tape
+from gridpath.solvers.labels import LabelSearch
+from gridpath.solvers.search import BASICS, FOREVER, Outcome, Window
+from gridpath.solvers.tape import first_chunk
 
 QUEUE_SIZE = 1 << 15
-WIPE = 64  # counters that can be cleared in the time of one label
-MAX_MOVES = 32  # one bit each in a mask on the tape
-MAX_TABLE_BYTES = 1 << 30
+CLEARED_PER_LABEL = 64  # counters that can be cleared in the time that one label takes
+MOST_TABLE_BYTES = 1 << 30
 
 
 class Bfs(LabelSearch):
-    name, pace = "bfs", 8
-    kernels = bfs.advance, bfs.trace
+    name, ns_per_work = "bfs", 8
+    kernel, trace_kernel = bfs.advance, bfs.trace
+    supports = BASICS | {
+        "a budget",
+        "limit",
+        "several starts or goals",
+        "more than 8 pairs of start and goal",
+        "a 3-D map",
+        "diagonal moves",
+        "cut corners",
+        "moves as offsets",  # but not more than 32, since each has a bit in a mask on the tape
+        "edges",
+        "a large agent with a budget",
+        "a move that spends over 254",
+    }
     state: bfs.BfsState
+    _has_grown = False
 
-    def __init__(
-        self, problem: Problem, record: bool, lengths: NDArray[np.uint32] | None = None
-    ) -> None:
-        super().__init__(problem, record)
-        stencil, steps = problem.stencil, problem.stencil.steps
-        self._has_grown = False
-        labels = QUEUE_SIZE + 2 * (FEW_ENDS + len(problem.starts) + len(steps))
-        state = bfs.BfsState(
+    def _allocate(self) -> bfs.BfsState:
+        graph, steps = self.problem.graph, self.problem.graph.steps
+        labels = QUEUE_SIZE + 2 * (self._room_for_starts() + len(steps))
+        tape_type = np.uint8 if len(steps) <= 8 else np.uint32
+        return bfs.BfsState(
             best_remaining=self._counters(),
             # A tuple's length is a constant of the kernel, which unrolls the loop over a few moves.
             steps=steps if len(steps) in (4, 6, 8) else array("q", steps),
             step_of_bit=array("q", steps[::-1]),
             reach=2 * max(map(abs, steps)),
-            sides=stencil.sides or None,
-            seen=self._table(),
-            lengths=lengths,
-            most_length=_most_length(problem),
-            drops_beaten=stencil.has_hard_walls,
-            queue=np.empty(2 * labels, np.uint32),
+            has_corner_rule=graph.free_sides > 0,
+            drops_beaten="hard walls" in graph.features or graph.table is not None,
+            queue=memory.empty(2 * labels, np.uint32),
+            tape=first_chunk(tape_type) if self.problem.wants_path else None,
+            **{"seen": None, "lengths": None} | self._extra_buffers(),
         )
-        self._bind(state, Tape(np.uint8 if len(steps) <= 8 else np.uint32) if record else None)
 
-    @classmethod
-    def refusal(cls, problem: Problem) -> str | None:
-        if len(problem.stencil.steps) > MAX_MOVES:
-            return f"more than {MAX_MOVES} moves"
-        if problem.closest and problem.limit is not None:  # it marks cells one step past the limit
-            return "closest with a limit"
-        return needs_unit_steps(problem)
+    def _extra_buffers(self) -> dict[str, NDArray[Any]]:
+        return {}
 
-    def is_reusable(self) -> bool:
-        state, has_turned = self.state, self._tape and self._tape.has_turned
-        is_quickly_wiped = state.head == state.work or len(state.best_remaining) < WIPE * state.work
-        return is_quickly_wiped and not (self._has_grown or has_turned)
+    def _begin(self) -> None:
+        super()._begin()
+        if self.problem.limit is not None:
+            self.state.most_length = min(int(self.problem.limit) + 1, FOREVER)
 
-    def _restart(self, problem: Problem) -> None:
-        if self.state.head != self.state.work:  # the queue no longer lists every mark
-            np.asarray(self.state.best_remaining).fill(0)
-            self.state.end = 0
-        super()._restart(problem)
-        self.state.most_length = _most_length(problem)
-
-    def _table(self) -> NDArray[np.uint8] | None:
-        return None
-
-    def _attend(self, status: int) -> bool:
+    def _handle_status(self, status: int) -> bool:
         if status == QUEUE_FULL:
-            self.state.queue, self._has_grown = doubled(self.state.queue), True
-        return super()._attend(status)
+            self.state.queue, self._has_grown = memory.grown(self.state.queue), True
+        return super()._handle_status(status)
+
+    def reached(self) -> Window | None:
+        return self._marks()
+
+    def _prepare_reuse(self) -> bool:
+        """The next search clears the counters of the labels in the queue, if all are there."""
+        state = self.state
+        if self._has_grown or self._tape.has_turned or self._floor:
+            return False
+        if state.head != state.work:
+            if len(state.best_remaining) > CLEARED_PER_LABEL * state.work:
+                return False
+            np.asarray(state.best_remaining).fill(0)
+            state.end = 0
+        return True
 
 
 class Layered(Bfs):
@@ -79,21 +89,35 @@ class Layered(Bfs):
 
     @classmethod
     def refusal(cls, problem: Problem) -> str | None:
-        size = _table_bytes(problem)
-        if size > MAX_TABLE_BYTES:
-            return f"a table of {size >> 20} MB (its limit is {MAX_TABLE_BYTES >> 20} MB)"
+        size = problem.graph.padded.size * (problem.budget + 1)
+        if size > MOST_TABLE_BYTES:
+            return f"a table of {size >> 20} MB (its limit is {MOST_TABLE_BYTES >> 20} MB)"
         return super().refusal(problem)
 
-    def is_reusable(self) -> bool:
+    def _extra_buffers(self) -> dict[str, NDArray[Any]]:
+        return {
+            "seen": np.zeros((self.problem.budget + 1) * self.problem.graph.padded.size, np.uint8)
+        }
+
+    def _prepare_reuse(self) -> bool:
         return False
 
-    def _table(self) -> NDArray[np.uint8]:
-        return np.zeros(_table_bytes(self.problem), np.uint8)
 
+class Scout(Bfs):
+    """A search back from the goals, whose only use is to show that they are walled in."""
 
-def _most_length(problem: Problem) -> int:
-    return 0 if problem.limit is None else min(int(problem.limit) + 1, FOREVER)
+    supports = (Bfs.supports | {"costs", "octile moves"}) - {"limit"}
 
+    def __init__(self, problem: Problem) -> None:
+        super().__init__(problem.backward())
 
-def _table_bytes(problem: Problem) -> int:
-    return problem.stencil.padded.size * (problem.budget + 1)
+    def _outcome(self) -> Outcome:
+        self.has_given_up = True
+        return Outcome(self.name)
+
+    def advance(self, until: int = FOREVER) -> Outcome | None:
+        outcome = super().advance(until)
+        return None if self.has_given_up else outcome
+
+    def reached(self) -> None:
+        return None

@@ -1,150 +1,100 @@
-"""The driver of the searches that keep one counter a cell, and read their path from a tape."""
+"""The driver of the searches that keep one counter a cell, and trace their path from a tape."""
 
-from array import array
 from collections.abc import Callable
 from typing import Any, ClassVar
 
 import numpy as np
 from numpy.typing import NDArray
 
+from gridpath.engine import memory
 from gridpath.engine.problem import Problem
-from gridpath.engine.workspace import Workspace
 from gridpath.jit import bind
-from gridpath.kernels.protocol import EXHAUSTED, IMPROVED, PAUSED, TAPE_FULL, LabelState
-from gridpath.model.query import Query
-from gridpath.model.result import Result, no_path
-from gridpath.solvers import progress
-from gridpath.solvers.search import FOREVER, Search, zeros
+from gridpath.kernels.graph import LabelState
+from gridpath.kernels.protocol import PAUSED, TAPE_FULL, State
+from gridpath.solvers.search import SLICE, Outcome, Search, Window
 from gridpath.solvers.tape import Chunk, Tape
 
-FEW_ENDS = 16  # starts that any search has room for, so that it can be used again
-SLICE = 1 << 20  # work between returns to Python, where Ctrl-C is seen: some 5 to 100 ms
-NO_PATH = np.empty(0, np.int64)
-NOWHERE = (0,)  # a goal on the border, which is never reached
+NOWHERE = (0,)  # these kernels need a goal, so a field gets one on the border, which is not reached
 
 
 class LabelSearch(Search):
     state: LabelState
-    kernels: ClassVar[tuple[Callable[[Any], int], Callable[[Any], int]]]  # to advance and to trace
+    trace_kernel: ClassVar[Callable[[Any], int]]
 
-    _confines: tuple[NDArray[Any], int] | None = None
-    _trace: Callable[[], int] | None = None
+    def __init__(self, problem: Problem, floor: tuple[NDArray[Any], int] | None = None) -> None:
+        """`floor` gives the least `remaining` that a label may have: by cell, and at a goal."""
+        self._floor, self._tape = floor, Tape()
+        super().__init__(problem if len(problem.goals) else problem._replace(goals=NOWHERE))
 
-    def __init__(self, problem: Problem, record: bool) -> None:
-        self.problem, self.record = problem, record
-
-    def _bind(self, state: LabelState, tape: Tape | None) -> None:
-        """Give the kernel's state what every such search has."""
-        problem, spends = self.problem, self.problem.stencil.spends
-        self._tape = tape
-        self.state = state.update(
-            tolls=problem.stencil.padded.tolls,
-            spends=spends and spends.table,
-            spend_columns=len(problem.stencil.steps) + 1,
-            budget=problem.budget,
-            starts=array("q", problem.starts),
-            goals=array("q", problem.goals),
-            tape=tape and tape.chunk,
-            path=NO_PATH,
-        )
-        self._step, self._trace = bind(self.kernels[0], state), None
+    def _buffer_key(self) -> object:
+        problem = self.problem
+        # The queue has room for the starts from the first, so their number matters too.
+        room = (len(problem.starts) >> 4).bit_length()
+        return type(self), counter_type(problem.budget), problem.wants_path, room, id(self._floor)
 
     def _counters(self) -> NDArray[Any]:
         problem = self.problem
-        return zeros(problem, problem.stencil.padded.size, counter_type(problem.budget))
+        size, dtype = problem.graph.padded.size, counter_type(problem.budget)
+        counters = memory.zeros(size, dtype, is_sparse=problem.limit is not None)
+        if self._floor:
+            np.subtract(self._floor[0], self._floor[0] > 0, out=counters)
+        return counters
 
-    @classmethod
-    def open(cls, problem: Problem, record: bool, workspace: Workspace) -> Search:
-        if len(problem.starts) > FEW_ENDS:
-            return cls(problem, record)
-        key = cls, problem.stencil, counter_type(problem.budget), record
-        search = workspace.recall(key)
-        if isinstance(search, LabelSearch) and search.is_reusable():
-            search._restart(problem)
-        else:
-            search = workspace.searches[key] = cls(problem, record)
-        return search
+    def _room_for_starts(self) -> int:
+        return 2 * len(self.problem.starts) + 16
 
-    def _restart(self, problem: Problem) -> None:
-        self.problem, state, self.found = problem, self.state, False
-        starts, goals = problem.starts, problem.goals
-        if len(starts) == len(goals) == len(state.starts) == len(state.goals) == 1:  # made quick
-            state.starts[0], state.goals[0] = starts[0], goals[0]
-        else:
-            state.starts, state.goals = array("q", starts), array("q", goals)
-        state.begun = state.work = state.gain = state.best = 0
-        state.budget = problem.budget
+    def _attach(self, state: State) -> None:
+        super()._attach(state.update(path=np.empty(0, np.int64)))
 
-    def confine(self, most: NDArray[Any], best: int) -> None:
-        """Let in only labels that reach `most` at their cell and `best` at the goal."""
-        np.subtract(most, most > 0, out=np.asarray(self.state.best_remaining))
-        self.state.best, self._confines = best - 1, (most, best)
+    def _begin(self) -> None:
+        super()._begin()
+        if self._floor:
+            self.state.best = self._floor[1] - 1
 
-    def advance(self, until: int = FOREVER) -> bool:
-        while True:
-            state = self.state  # which a sweep replaces when it widens its window
-            state.stop = min(until, state.work + SLICE)
-            status = self._step()
-            if status == PAUSED:
-                progress.report(self.name, state.work)
-                if state.work >= until:
-                    return False
-            elif status == IMPROVED:
-                self.found, self.length, self.cost = True, state.length, self._cost()
-                self.walls = state.budget + 1 - state.best
-                return True
-            elif not self._attend(status):
-                self.found = False
-                return True
+    def _handle_status(self, status: int) -> bool:
+        if status == TAPE_FULL:
+            self._tape.turn(self.state, keep=self.problem.wants_path)
+        return status == TAPE_FULL
 
     def _cost(self) -> float:
         return self.state.length - 1
 
-    def _attend(self, status: int) -> bool:
-        """Do what the kernel stopped for. Return whether it has more to do."""
-        if not status:
-            raise RuntimeError(f"the {self.name} kernel failed")
-        if status == TAPE_FULL:
-            assert self._tape is not None
-            if self.record:
-                self.state.update(tape=self._tape.turn(self.state.written))
-            self.state.written = 0
-        return status != EXHAUSTED
+    def _outcome(self) -> Outcome:
+        state, graph = self.state, self.problem.graph
+        measures = self.name, state.budget + 1 - state.best, state.length, self._cost()
+        return Outcome(*measures, *graph.path_of(self._trace()) if self.problem.wants_path else ())
 
-    def result(self, query: Query) -> Result:
-        if not self.found:
-            return no_path(query, self.name)
-        assert self.record
-        assert self._tape is not None
+    def _trace(self) -> NDArray[np.int64]:
+        """Return the cells of the path. This reads the tape backwards, and so uses it up."""
         state, chunks = self.state, self._tape.full
-        state.path = path = np.empty(self.length, np.int64)
-        state.untraced = len(path)
-        self._trace = self._trace or bind(self.kernels[1], state)
-        while self._trace() == PAUSED:
+        state.path = cells = memory.empty(state.length, np.int64)
+        state.untraced = len(cells)
+        trace = bind(type(self).trace_kernel, state)
+        while trace() == PAUSED:
             if chunks[-1] is None:
-                chunks = self._replay(len(chunks))
+                chunks = self._replica()._replay(len(chunks))
             chunk = chunks.pop()
             assert chunk is not None
             state.update(tape=chunk, written=len(chunk))
-        return self.problem.stencil.measure(path, query, self.name)
+        return cells
 
     def _replay(self, chunks: int) -> list[Chunk | None]:
-        """Search again until the tape has that many full chunks."""
-        again = self._replica()
-        assert again._tape is not None
-        while len(again._tape.full) < chunks:
-            again.state.stop = again.state.work + SLICE
-            again._attend(again._step())
-            progress.report(f"{self.name}, tracing", again.state.work)
-        return again._tape.full
+        """Search until the tape has so many full chunks, of which it holds the latest."""
+        while len(self._tape.full) < chunks:
+            self.state.stop = self.state.work + SLICE // self.ns_per_work + 1
+            self._handle_status(self._run())
+        return self._tape.full
 
     def _replica(self) -> "LabelSearch":
-        again = type(self)(self.problem, record=True)
-        if self._confines:
-            again.confine(*self._confines)
-        return again
+        return type(self)(self.problem, self._floor)
+
+    def _marks(self) -> Window | None:
+        """A search with a limit may have skipped cells that are within it, or marked others."""
+        padded = self.problem.graph.padded
+        marks = padded.inner(np.asarray(self.state.best_remaining))
+        return (marks != 0, (0,) * marks.ndim) if self.problem.limit is None else None
 
 
 def counter_type(budget: int) -> type[np.unsignedinteger[Any]]:
-    """The narrowest counter that holds `budget + 1`."""
+    """Return the narrowest counter that holds `budget + 1`."""
     return np.uint8 if budget < 0xFF else np.uint16 if budget < 0xFFFF else np.uint32

@@ -12,8 +12,8 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from gridpath.engine.graph import Graph
 from gridpath.engine.integer_costs import Prices, roots_of_two
-from gridpath.engine.stencil import Stencil
 
 # The type of a lane, how many make a tile's side, and the bits of a price: narrowest first.
 # Unit steps take the first two, and all others the last two.
@@ -28,6 +28,19 @@ class Lanes(NamedTuple):
     factors: tuple[int, int]  # q and p
     step_bits: int
     limit: int  # prices under this are exact, and stay under `far` for one more step
+
+    @property
+    def page_size(self) -> int:
+        return self.side * (self.side + 2)
+
+    def steps_and_cost(self, prices: Prices, price: int) -> tuple[int, float]:
+        if prices.is_unit:
+            return price, price
+        (q, p), total = self.factors, price >> self.step_bits
+        diagonal = total % q * pow(p, -1, q) % q
+        straight = (total - diagonal * p) // q
+        steps = straight + diagonal if prices.weights is None else price % (1 << self.step_bits)
+        return steps, prices.cost_of(straight, diagonal)
 
     def weights_of(self, prices: NDArray[Any]) -> tuple[NDArray[np.int64], NDArray[np.int64] | int]:
         """Take prices apart into the weights of their straight steps and of their diagonal ones."""
@@ -48,11 +61,9 @@ class Lanes(NamedTuple):
         return (nearest + is_within << self.step_bits) - 1
 
 
-def lanes_for(stencil: Stencil) -> tuple[Lanes, ...]:
+def lanes_for(graph: Graph) -> tuple[Lanes, ...]:
     """The widths that are worth trying, narrowest first."""
-    prices, (rows, columns) = stencil.prices, stencil.padded.shape
-    if prices.weights is not None and prices.weights.itemsize > 4:
-        return ()
+    prices, (rows, columns) = graph.prices, graph.padded.shape
     weights = None if prices.weights is None else prices.weight_range
     return _lanes_for(weights, prices.octile, rows, columns)
 

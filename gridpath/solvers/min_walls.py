@@ -1,82 +1,46 @@
-"""The path with the fewest walls and, among those, the shortest."""
-
-from collections.abc import Callable, Iterator
+"""The path with the fewest walls and, of those, the shortest."""
 
 import numpy as np
 
 from gridpath.engine.problem import Problem
-from gridpath.engine.workspace import Workspace
+from gridpath.solvers import auto, improvements, shortest
 from gridpath.solvers.bfs import Bfs
 from gridpath.solvers.dijkstra import Dijkstra
-from gridpath.solvers.labels import LabelSearch
-from gridpath.solvers.race import beats_bfs
-from gridpath.solvers.search import FOREVER, Search
-from gridpath.solvers.tiles import Tiles
-from gridpath.solvers.zero_one import WallsOnly
+from gridpath.solvers.search import FOREVER, Outcome
+from gridpath.solvers.tiles import Tiles, TilesByWalls
+from gridpath.solvers.zero_one import WallsOnly, ZeroOne
 
-Outcomes = Callable[[Problem, bool, Workspace], Iterator[Search]]
-
-# A search costs more the larger its budget, so small ones are tried first.
-BUDGETS = (0, 3, 254, 4000)
-HEAD_START = 3000  # of `tiles`, in its work
-LEADERS_SHARE = 3
+BUDGETS = (0, 3, 254, 4000)  # a search costs more the larger its budget, so small ones go first
 
 
-def by_tradeoff(outcomes: Outcomes, problem: Problem, workspace: Workspace) -> Search:
-    """Any solver's last improvement has the fewest walls. Solve again with just that budget."""
+def fewest_walls(problem: Problem, name: str) -> Outcome:
+    if name in ("auto", Tiles.name) and not Tiles.refusal(problem):
+        tiles = TilesByWalls(problem)
+        while not tiles.has_given_up:
+            until = int(auto.by_walls(tiles)) if name == "auto" else FOREVER
+            if until <= tiles.work:
+                break
+            if outcome := tiles.advance(until):
+                tiles.release()
+                return outcome
+        name = "auto"
+    if name in ("auto", ZeroOne.name, Dijkstra.name) and not WallsOnly.refusal(problem):
+        return _classic(problem, name)
+    # The last improvement that any solver finds has the fewest walls.
     for budget in [budget for budget in BUDGETS if budget < problem.budget] + [problem.budget]:
-        walls = None
-        for search in outcomes(problem.with_budget(budget), False, workspace):
-            walls = search.walls if search.found else walls
-        if walls is not None:
-            return next(outcomes(problem.with_budget(walls), True, workspace))
-    return search
+        if outcomes := improvements(problem._replace(budget=budget), name):
+            return shortest(problem._replace(budget=outcomes[-1].walls), name)
+    return Outcome(name)
 
 
-def classic(
-    problem: Problem, finisher: type[LabelSearch] = Bfs, walls_only: WallsOnly | None = None
-) -> Search:
-    """0-1 BFS finds each cell's fewest walls; a search of the steps that keep them, the path."""
-    if walls_only is None:
-        walls_only = WallsOnly(problem, record=False)
-        walls_only.advance()
-    if not walls_only.found:
-        return walls_only
-    search = (Dijkstra if finisher.refusal(problem) else finisher)(problem, record=True)
-    search.confine(np.asarray(walls_only.state.best_remaining), walls_only.state.best)
-    if finisher is Bfs:
-        search.name = walls_only.name
-    search.advance()
-    return search
-
-
-def automatic(problem: Problem, workspace: Workspace, only_tiles: bool = False) -> Search:
-    """`tiles` is quickest where few walls are needed, and the classic search where many are.
-
-    Both rule out one count of walls after another. Whichever was ahead after the same effort gets
-    the larger share.
-    """
-    if Tiles.refusal(problem):
-        return classic(problem)
-    tiles = Tiles.open(problem, True, workspace)
-    tiles.put_walls_first()
-    if tiles.advance(FOREVER if only_tiles else HEAD_START):
-        return tiles
-    walls_only = WallsOnly(problem, record=False)
-    ours, theirs = {0: 0}, {0: 0}  # the walls in hand, by effort
-    while not tiles.has_given_up:
-        ours[tiles.effort] = tiles.walls_in_hand()
-        theirs[walls_only.effort] = walls_only.walls_in_hand()
-        effort = min(tiles.effort, walls_only.effort)
-        is_ahead = _walls_after(ours, effort) >= _walls_after(theirs, effort) and beats_bfs(tiles)
-        share = 1 / LEADERS_SHARE if is_ahead else LEADERS_SHARE
-        if walls_only.advance(int(tiles.effort * share) // walls_only.pace + 1):
-            return classic(problem, Bfs, walls_only)
-        if tiles.advance(tiles.work + tiles.work // 4 + 1):
-            return tiles
-    walls_only.advance()
-    return classic(problem, Bfs, walls_only)
-
-
-def _walls_after(course: dict[int, int], effort: int) -> int:
-    return next(walls for spent, walls in course.items() if spent >= effort)
+def _classic(problem: Problem, name: str) -> Outcome:
+    """0-1 BFS finds each cell's fewest walls. The path uses only steps that keep them."""
+    walls_only = WallsOnly(problem._replace(wants_path=False))
+    outcome = walls_only.advance()
+    assert outcome
+    if outcome.walls >= 0:
+        floor = np.asarray(walls_only.state.best_remaining), walls_only.state.best
+        finisher = Dijkstra if name == Dijkstra.name or Bfs.refusal(problem) else Bfs
+        outcome = finisher(problem, floor).advance()
+        assert outcome
+    return outcome._replace(solver=ZeroOne.name) if outcome.solver == Bfs.name else outcome

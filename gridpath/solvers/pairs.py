@@ -4,86 +4,62 @@ import heapq
 import itertools
 
 from gridpath.engine.problem import Problem
-from gridpath.engine.workspace import Workspace
-from gridpath.kernels.protocol import State
-from gridpath.model.query import Query
-from gridpath.model.result import Result, no_path
-from gridpath.solvers.search import FOREVER, Racer, Search
-from gridpath.solvers.sweep import FIRST_PASS, Sweep
+from gridpath.solvers.search import FOREVER, Outcome
+from gridpath.solvers.sweep import Sweep
 
-MOST_PAIRS = 8
-STINT = 4096
-SEARCHING = -1  # in place of walls: it sorts before every path of the same length
+LEAST_TURN = 4096  # of one pair's work
+SEARCHING = -1  # in place of a count of walls, so that it sorts before any path of the same length
 
 
-class Sweeps(Racer):
+class Sweeps(Sweep):
     """Always advances the pair that could still be shortest, so a far pair may never be begun."""
 
-    name, pace, setup = Sweep.name, Sweep.pace, Sweep.setup
+    supports = Sweep.supports | {"several starts or goals"}
 
-    def __init__(self, problem: Problem, record: bool) -> None:
-        self.problem, self.record, self.state = problem, record, State()
-        self.walls = problem.budget + 1
-        self._pairs = [
-            problem._replace(starts=(start,), goals=(goal,))
-            for start, goal in itertools.product(problem.starts, problem.goals)
-        ]
+    def __init__(self, problem: Problem) -> None:
+        ends = itertools.product(problem.starts, problem.goals)
+        self.problem = problem
+        self._pairs = [problem._replace(starts=(start,), goals=(goal,)) for start, goal in ends]
         self._sweeps: dict[int, Sweep] = {}
-        distance = problem.stencil.padded.distance
-        self._queue = sorted(  # of (least length, walls, pair)
-            (distance(pair.starts[0], pair.goals[0]) + 1, SEARCHING, number)
-            for number, pair in enumerate(self._pairs)
-        )
-        self._distance = self._queue[0][0]
+        self._found: dict[int, Outcome] = {}
+        self._fewest_walls = problem.budget + 1
+        # A heap of (least length, walls, the pair's number).
+        self._queue = sorted((p.least_length(), SEARCHING, n) for n, p in enumerate(self._pairs))
 
-    @classmethod
-    def refusal(cls, problem: Problem) -> str | None:
-        if len(problem.starts) * len(problem.goals) > MOST_PAIRS:
-            return f"more than {MOST_PAIRS} pairs of start and goal"
-        if problem.closest:  # with no path, another search would have to go over it all again
-            return "closest"
-        return Sweep.refusal(problem._replace(starts=problem.starts[:1], goals=problem.goals[:1]))
-
-    @classmethod
-    def open(cls, problem: Problem, record: bool, workspace: Workspace) -> Search:
-        return (Sweep if len(problem.starts) + len(problem.goals) == 2 else cls)(problem, record)
-
-    def advance(self, until: int = FOREVER) -> bool:
-        queue = self._queue
-        while queue and self.work < until:
-            length, walls, number = heapq.heappop(queue)
+    def advance(self, until: int = FOREVER) -> Outcome | None:
+        while self._queue and self.work < until:
+            length, walls, number = heapq.heappop(self._queue)
             if walls == SEARCHING:
-                self._advance_pair(number, length)
+                self._advance_pair(number, length, until)
                 continue
-            heapq.heappush(queue, (length + 1, SEARCHING, number))
-            if walls < self.walls:
-                self._winner, self.found = self._sweeps[number], True
-                self.length, self.cost, self.walls = length, length - 1, walls
-                return True
-        self.found = False
-        return not queue
+            heapq.heappush(self._queue, (length + 1, SEARCHING, number))
+            if walls < self._fewest_walls:
+                self._fewest_walls = walls
+                return self._found[number]
+        return None if self._queue else Outcome(self.name)
 
-    def _advance_pair(self, number: int, least_length: int) -> None:
+    def _advance_pair(self, number: int, least_length: int, until: int) -> None:
         if number not in self._sweeps:
-            self._sweeps[number] = Sweep(self._pairs[number], self.record)
+            self._sweeps[number] = Sweep(self._pairs[number])
         sweep = self._sweeps[number]
-        before = sweep.work
-        if not sweep.advance(before + STINT + before // 8):
-            heapq.heappush(
-                self._queue, (max(least_length, sweep.least_length()), SEARCHING, number)
-            )
-        elif sweep.found:
-            heapq.heappush(self._queue, (sweep.length, sweep.walls, number))
-        self.state.work += sweep.work - before
+        turn = LEAST_TURN + sweep.work // 8 if self._queue else until - self.work
+        outcome = sweep.advance(sweep.work + turn)
+        if outcome is None:
+            heapq.heappush(self._queue, (max(least_length, sweep.bound()), SEARCHING, number))
+        elif outcome.walls >= 0:
+            self._found[number] = outcome
+            heapq.heappush(self._queue, (outcome.length, outcome.walls, number))
 
-    def result(self, query: Query) -> Result:
-        return self._winner.result(query) if self.found else no_path(query, self.name)
+    def release(self) -> None:
+        """A sweep's buffers fit only its own window, so none are kept."""
 
-    def least_length(self) -> int:
-        return self._queue[0][0] if self._queue else self._distance
+    @property
+    def work(self) -> int:
+        return sum(sweep.work for sweep in self._sweeps.values())
 
-    def lengths_covered(self) -> float:
-        return self.least_length() - self._distance + FIRST_PASS
-
+    @property
     def labels(self) -> int:
-        return max((sweep.labels() for sweep in self._sweeps.values()), default=0)
+        return max((sweep.labels for sweep in self._sweeps.values()), default=0)
+
+    def bound(self) -> int:
+        return self._queue[0][0] if self._queue else FOREVER

@@ -1,80 +1,69 @@
-"""`sweep`: chooses the window of the map that the kernel sweeps, and which way up.
+"""`sweep`: chooses the window of the map that the kernel sweeps, and which way up it lies.
 
-A path with p detours stays within p cells of the box around its ends. So a window with a margin
-of p is exact for p passes, and a query pays only for its own part of a large map. When the passes
-run out, the search starts again with a wider margin.
+A detour is a step away from the goal. A path with p detours stays within p cells of the box around
+its ends. So a window with a margin of p is exact for p passes, and a query pays only for its own
+part of a large map. When the passes run out, the search starts again with a wider margin.
 """
 
-from typing import Any
-
 import numpy as np
-from numpy.typing import NDArray
 
+from gridpath.engine import memory
 from gridpath.engine.problem import Problem
 from gridpath.kernels import sweep
 from gridpath.kernels.protocol import EXHAUSTED, OUTGROWN
 from gridpath.kernels.sweep import LANES
 from gridpath.solvers.labels import LabelSearch, counter_type
-from gridpath.solvers.search import Racer
-from gridpath.solvers.tape import Tape
-from gridpath.solvers.zero_one import four_moves_and_one_pair
+from gridpath.solvers.search import BASICS
+from gridpath.solvers.tape import Tape, first_chunk
 
 FIRST_MARGIN = 64
 MARGIN_GROWTH = 6
-FIRST_PASS = 6  # it also lays the window out, and so is worth this many lengths of the later ones
 
 
-class Sweep(LabelSearch, Racer):
-    name, pace = "sweep", 12
-    setup = 200_000
-    kernels = sweep.advance, sweep.trace
+class Sweep(LabelSearch):
+    name, ns_per_work = "sweep", 12
+    kernel, trace_kernel = sweep.advance, sweep.trace
+    supports = BASICS | {"a budget"}
     state: sweep.SweepState
 
-    def __init__(self, problem: Problem, record: bool, margin: int | None = None) -> None:
-        super().__init__(problem, record)
-        self._distance, self._earlier_passes, self._earlier_labels = problem.least_length(), 0, 0
-        self._lay_window(FIRST_MARGIN if margin is None else margin)
+    def __init__(self, problem: Problem, margin: int = 0) -> None:
+        self._margin, self._earlier_passes = margin or FIRST_MARGIN, 0
+        self._least_length = problem.least_length()
+        super().__init__(problem)
 
-    @classmethod
-    def refusal(cls, problem: Problem) -> str | None:
-        return four_moves_and_one_pair(problem)
+    def bound(self) -> int:
+        return self._least_length + 2 * max(self.state.this_pass, self._earlier_passes)
 
-    def least_length(self) -> int:
-        return self._distance + 2 * max(self.state.this_pass, self._earlier_passes)
-
-    def lengths_covered(self) -> float:
-        return self.least_length() - self._distance + FIRST_PASS
-
-    def labels(self) -> int:
-        return max(self.state.gain, self._earlier_labels)
-
-    def _lay_window(self, margin: int) -> None:
-        problem = self.problem
-        padded = problem.stencil.padded
-        ends = padded.position(problem.starts[0]), padded.position(problem.goals[0])
-        down, right = (
-            _Axis(start, goal, side, step, margin)
-            for start, goal, side, step in zip(*ends, padded.shape, padded.strides, strict=True)
+    def _window(self) -> tuple["_Axis", "_Axis"]:
+        padded = self.problem.graph.padded
+        start, goal = (
+            padded.position(self.problem.starts[0]),
+            padded.position(self.problem.goals[0]),
         )
-        whole = (down.size, right.size) == padded.shape
-        if not whole and 2 * down.size * right.size > padded.shape[0] * padded.shape[1]:
-            self._lay_window(max(padded.shape))  # too little saved to risk starting again
-            return
+        down = _Axis(start[0], goal[0], padded.shape[0], padded.strides[0], self._margin)
+        right = _Axis(start[1], goal[1], padded.shape[1], 1, self._margin)
+        self._is_whole = (down.size, right.size) == padded.shape
+        if not self._is_whole and 2 * down.size * right.size > padded.shape[0] * padded.shape[1]:
+            self._margin = max(padded.shape)  # too little would be saved to risk starting again
+            return self._window()
         # A diagonal takes a lane for every row, so a tall window is turned on its side.
-        if down.size > 3 * right.size:
-            down, right = right, down
-        stride = _stride(down.size)
+        return (right, down) if down.size > 3 * right.size else (down, right)
+
+    def _allocate(self) -> sweep.SweepState:
+        down, right = self._window()
+        # A diagonal has a lane for each row and a solid one, in whole blocks unless it is short.
+        stride = down.size + 1 if down.size < LANES // 2 else (down.size // LANES + 1) * LANES
         diagonals = down.size + right.size - 1 + 2 * sweep.MARGIN
         blocks = -(-stride // LANES)
-        words, counter = blocks // sweep.WORD_BLOCKS + 1, counter_type(problem.budget)
+        words = blocks // sweep.WORD_BLOCKS + 1
         size = (diagonals * stride // LANES + 3) * LANES  # a block may run past the end
-        laid_tolls, counters = _aligned_pair(size, counter)
+        counter = counter_type(self.problem.budget)
         floor = np.zeros(LANES, counter)
         floor[stride:] = np.iinfo(counter).max
-        self._margin, self._whole = margin, whole
-        state = sweep.SweepState(
-            best_remaining=counters,
-            origin=padded.origin + down.origin + right.origin,
+        return sweep.SweepState(
+            best_remaining=memory.empty(size, counter),
+            laid_tolls=memory.empty(size, np.uint8),
+            corner=self.problem.graph.padded.origin + down.origin + right.origin,
             row_step=down.step,
             column_step=right.step,
             rows=down.size,
@@ -82,28 +71,31 @@ class Sweep(LabelSearch, Racer):
             stride=stride,
             start=(down.start + right.start + sweep.MARGIN) * stride + down.start,
             goal=(down.goal + right.goal + sweep.MARGIN) * stride + down.goal,
-            diagonal=down.start + right.start + sweep.MARGIN,
-            last_pass=-1 if whole else margin,
-            laid_tolls=laid_tolls,
+            last_pass=-1 if self._is_whole else self._margin,
             floor=floor,
             square_row=np.zeros(sweep.SQUARE, np.uint8),
             dirty=np.zeros(diagonals * words, np.uint32),
             words=words,
             agenda=np.empty(1 << (2 * diagonals).bit_length(), np.uint32),
+            tape=first_chunk(np.int64, sweep.RECORD * blocks) if self.problem.wants_path else None,
         )
-        self._bind(state, Tape(np.int64, least=sweep.RECORD * blocks) if self.record else None)
 
-    def _attend(self, status: int) -> bool:
-        if status in (OUTGROWN, EXHAUSTED) and not self._whole:
-            work, best, self._earlier_passes = self.work, self.state.best, self.state.this_pass
-            self._earlier_labels = self.labels()
-            self._lay_window(self._margin * MARGIN_GROWTH)
-            self.state.update(work=work, best=best)
-            return True
-        return super()._attend(status)
+    def _begin(self) -> None:
+        super()._begin()
+        self.state.diagonal = self.state.start // self.state.stride
+
+    def _handle_status(self, status: int) -> bool:
+        if status not in (OUTGROWN, EXHAUSTED) or self._is_whole:
+            return super()._handle_status(status)
+        old, self._earlier_passes = self.state, self.state.this_pass
+        self._margin, self._tape = self._margin * MARGIN_GROWTH, Tape()
+        self._attach(self._allocate())
+        self._begin()
+        self.state.update(work=old.work, labels=old.labels, best=old.best)
+        return True
 
     def _replica(self) -> LabelSearch:
-        return Sweep(self.problem, record=True, margin=self._margin)
+        return Sweep(self.problem, self._margin)
 
 
 class _Axis:
@@ -115,16 +107,3 @@ class _Axis:
         self.size = high - low + 1
         self.origin, self.step = first * step, sign * step
         self.start, self.goal = abs(start - first), abs(goal - first)
-
-
-def _stride(rows: int) -> int:
-    """Lanes a diagonal: the rows and a solid one, in whole blocks unless that wastes too much."""
-    return rows + 1 if rows < LANES // 2 else (rows // LANES + 1) * LANES
-
-
-def _aligned_pair(size: int, counter: type[Any]) -> tuple[NDArray[Any], NDArray[Any]]:
-    """Tolls and counters on cache lines. As one block, malloc keeps it for the next query."""
-    width = np.dtype(counter).itemsize
-    block = np.empty(size * (1 + width) + LANES, np.uint8)
-    block = block[-block.__array_interface__["data"][0] % LANES :]
-    return block[:size], block[size : size * (1 + width)].view(counter)

@@ -1,17 +1,18 @@
 """`tiles`: A* over pages. It widens its lanes and adds layers as it must, within its memory."""
 
-from typing import Any
+from collections.abc import Sequence
 
 import numpy as np
-from numpy.typing import NDArray
 
+from gridpath.engine import memory
 from gridpath.engine.problem import Problem
+from gridpath.jit import bind
 from gridpath.kernels.protocol import OUTGROWN, QUEUE_FULL
-from gridpath.kernels.tiles import pages, search
-from gridpath.model.moves import OFFSETS
-from gridpath.solvers.lanes import Lanes, lanes_for
+from gridpath.kernels.tiles import fields, pages, paths, search
+from gridpath.solvers.lanes import lanes_for
 from gridpath.solvers.routes import RouteSearch
-from gridpath.solvers.search import Racer, doubled, needs_tolls, zeros
+from gridpath.solvers.search import BASICS, Outcome, Window
+from gridpath.solvers.ties import straighten
 
 FIRST_PAGES = 1 << 11
 FIRST_LAYERS = 128
@@ -19,168 +20,180 @@ GROWTH = 8
 MOST_PAGE_BYTES = 700 << 20
 MOST_TABLE_BYTES = 128 << 20
 MOST_KEPT_BYTES = 96 << 20
-FIRST_LENGTHS = 3  # what the first length is worth: it has the most ties
-LAG = 12  # steps by which a wall holds a page back
+LAG = 12  # steps by which each wall delays a page, so that the pages under it are final first
 
 
-class Tiles(RouteSearch, Racer):
-    name, pace = "tiles", 100
-    kernel = search.advance
+class Tiles(RouteSearch):
+    name, ns_per_work = "tiles", 100
+    kernel, trace_kernel = search.advance, paths.trace
+    supports = BASICS | {
+        "a budget",
+        "limit",
+        "several starts or goals",
+        "more than 8 pairs of start and goal",
+        "diagonal moves",
+        "cut corners",
+        "octile moves",
+        "costs",
+    }
     state: pages.TileState
+    puts_walls_first = False
 
     def __init__(self, problem: Problem, width: int = 0) -> None:
+        prices, self._widths = problem.graph.prices, lanes_for(problem.graph)
+        if not self._widths or (prices.weights is not None and prices.weights.itemsize > 4):
+            self.has_given_up = True
+            return
+        self.lanes = self._widths[width]
         super().__init__(problem)
-        self._widths = lanes_for(problem.stencil)
-        self._lay_out(self._widths[width])
 
-    @classmethod
-    def refusal(cls, problem: Problem) -> str | None:
-        stencil = problem.stencil
-        if len(stencil.padded.shape) != 2 or stencil.moves.name == OFFSETS:
-            return f"moves {stencil.moves.name}"
-        return needs_tolls(problem) if lanes_for(stencil) else "costs with so many digits"
+    def _buffer_key(self) -> object:
+        return self.lanes
 
-    def _lay_out(self, lanes: Lanes) -> None:
-        stencil, prices = self.problem.stencil, self.problem.stencil.prices
-        down, across = (-(-side // (lanes.side - 1)) for side in stencil.padded.shape)
+    def _allocate(self) -> pages.TileState:
+        graph, prices, lanes = self.problem.graph, self.problem.graph.prices, self.lanes
+        down, across = (-(-side // (lanes.side - 1)) for side in graph.padded.shape)
         straight, diagonal = (factor << lanes.step_bits for factor in lanes.factors)
         least, typical, _ = prices.weight_range
         counted = prices.weights is not None
         shift = max(0, (typical * straight).bit_length() - 3)
-        self.lanes, self.tile_count = lanes, down * across
-        self._page_size = lanes.side * (lanes.side + 2)
         count = pages.FIRST_PAGE + search.ROOM + FIRST_PAGES
-        state = pages.TileState(
+        return pages.TileState(
             lanes=np.arange(lanes.side, dtype=lanes.dtype),
             far=lanes.far,
             limit=lanes.limit,
-            has_diagonals=len(stencil.steps) > 4,
-            free_sides=stencil.moves.free_sides,
-            is_backward=stencil.is_backward and counted,
+            has_diagonals=len(graph.steps) > 4,
+            free_sides=graph.free_sides,
+            pays_left=graph.is_backward and counted,
             weights=prices.weights,
             straight=straight,
             diagonal=diagonal,
             step_bits=lanes.step_bits,
             least_straight=least * straight + counted,
             least_diagonal=least * diagonal + counted,
-            pages=_aligned(count * self._page_size, lanes.dtype),
-            headers=np.empty(count * pages.HEADER_SIZE, np.int64),
+            pages=memory.empty(count * lanes.page_size, lanes.dtype),
+            headers=memory.empty(count * pages.HEADER_SIZE, np.int64),
             heap=np.empty(count, np.int64),
             table=np.empty(0, np.uint32),
             across=across,
+            tile_count=down * across,
             shift=shift,
             lag=LAG * typical * straight >> shift,
             field=np.empty(0, lanes.dtype),
             agents=np.empty(0, np.int64),
             budgets=np.empty(0, np.int64),
         )
-        self._bind(state)
 
-    def start(self, problem: Problem) -> None:
-        super().start(problem)
-        state, limit = self.state, problem.limit
-        state.walls_first = self._front = 0
-        state.closest, state.most_price = problem.closest, pages.IDLE
-        if limit is not None:
-            state.most_price = self.lanes.most_price(problem.stencil.prices, limit)
-        self._set_layers(min(problem.budget + 1, FIRST_LAYERS))
-
-    def _set_layers(self, layers: int) -> None:
-        state = self.state
-        state.layers = layers
-        if layers * self.tile_count > len(state.table):
-            self.has_given_up = 4 * layers * self.tile_count > MOST_TABLE_BYTES
+    def _begin(self, layers: int = 0) -> None:
+        super()._begin()
+        state, problem = self.state, self.problem
+        state.walls_first, state.most_price = self.puts_walls_first, pages.IDLE
+        if problem.limit is not None:
+            state.most_price = self.lanes.most_price(problem.graph.prices, problem.limit)
+        state.layers = layers = min(problem.budget + 1, layers or FIRST_LAYERS)
+        if (slots := layers * state.tile_count) > len(state.table):
+            self.has_given_up = 4 * slots > MOST_TABLE_BYTES
             if not self.has_given_up:
-                table = zeros(self.problem, layers * self.tile_count, np.uint32)
-                state.update(table=table, page_count=0)
+                is_sparse = problem.limit is not None or layers > 4
+                state.update(table=memory.zeros(slots, np.uint32, is_sparse), page_count=0)
 
-    def put_walls_first(self) -> None:
-        """Look for the fewest walls, and only then for the least cost."""
-        self.state.walls_first = 1
+    def _outcome(self) -> Outcome:
+        state, graph = self.state, self.problem.graph
+        walls, price = state.walls, state.price
+        steps, cost = self.lanes.steps_and_cost(graph.prices, price)
+        path = broken = None
+        if self.problem.wants_path:
+            path, broken = self._trace(steps + 1)
+            straighten(graph, path)
+        state.budget = walls - 1  # for the caller who goes on to the next improvement
+        state.begun, state.unreviewed = 0, state.page_count - pages.FIRST_PAGE
+        return Outcome(self.name, walls, steps + 1, cost, path, broken)
 
-    def _order(self) -> int:
-        return self.state.heap[1] >> pages.PAGE_BITS if self.state.heap_size else 0
+    def aim_at(self, goals: Sequence[int]) -> None:
+        """After a search that found no path, let `advance` find the best one to other goals."""
+        self.problem, state = self.problem._replace(goals=goals), self.state
+        state.goals = np.array(goals, np.int64)
+        state.begun, state.unreviewed = 0, state.page_count - pages.FIRST_PAGE
 
-    def walls_in_hand(self) -> int:
-        """With walls first, those of the pages being settled."""
-        return self._order() // pages.LAYER_BY_LAYER
+    def least_prices(self) -> Window:
+        """Return each cell's least price in any page, for a window that holds all the pages."""
+        state, side = self.state, self.lanes.side
+        headers = np.asarray(state.headers).reshape(-1, pages.HEADER_SIZE)
+        used = headers[pages.FIRST_PAGE : state.page_count]
+        tops, lefts = (
+            (used[:, pages.TOP], used[:, pages.LEFT]) if len(used) else np.zeros((2, 1), int)
+        )
+        top, left = int(tops.min()), int(lefts.min())
+        rows, columns = int(tops.max()) + side - top, int(lefts.max()) + side - left
+        window = memory.empty(rows * columns, self.lanes.dtype)
+        window.fill(self.lanes.far)
+        state.update(field=window, field_top=top, field_left=left, field_stride=columns)
+        bind(fields.collect, state)()
+        state.field = window[:0].copy()
+        return window.reshape(rows, columns)[: state.rows - top, : state.columns - left], (
+            top,
+            left,
+        )
 
-    def least_length(self) -> int:
-        self._front = max(self._front, self._order())  # which a new beginning does not take back
-        return self._front - self.state.budget * LAG
+    def reached(self) -> Window | None:
+        if self.problem.limit is not None and len(self.problem.goals):
+            return None  # the estimates may have hidden cells that are within the limit
+        prices, corner = self.least_prices()
+        return prices <= min(self.lanes.far - 1, self.state.most_price), corner
 
-    def lengths_covered(self) -> float:
-        lag = self.state.budget * LAG
-        covered = max(0, self.least_length() + lag - self.problem.least_length()) + FIRST_LENGTHS
-        return covered * covered / (covered + lag)  # they come cheap until every layer joins in
+    def bound(self) -> int:
+        return self.state.order - self.state.budget * LAG
 
-    def labels(self) -> int:
-        return self.state.labels
-
-    @property
-    def effort(self) -> int:
-        return self.work * self.pace * self.state.pages.itemsize // 2
-
-    def is_reusable(self) -> bool:
-        state = self.state
-        is_small = state.page_count * self._page_size * state.pages.itemsize <= MOST_KEPT_BYTES
-        return is_small and super().is_reusable()
-
-    def _go_on(self) -> None:
-        state = self.state
-        state.budget, state.price = self.walls - 1, self.lanes.far
-        state.begun, state.query, state.requeued, state.heap_size = 1, 0, pages.FIRST_PAGE, 0
-        state.path_at = state.broken_at = len(state.path)
-        self.found = False
-
-    def _attend(self, status: int) -> None:
+    def _handle_status(self, status: int) -> bool:
         state = self.state
         if status == OUTGROWN:
             self._widen()
         elif status != QUEUE_FULL:
-            raise RuntimeError("the tiles kernel failed")
+            return False
         elif state.heap_size + search.ROOM >= len(state.heap):
-            state.heap = doubled(state.heap)
+            state.heap = memory.grown(state.heap)
         else:
             try:
                 self._add_pages()
             except MemoryError:  # the searches that take over need far less
                 self.has_given_up = True
+        return True
 
     def _add_pages(self) -> None:
-        state, size = self.state, self._page_size
+        state, size = self.state, self.lanes.page_size
         page_bytes = size * state.pages.itemsize + 8 * pages.HEADER_SIZE
         count = min(GROWTH * len(state.pages) // size, MOST_PAGE_BYTES // page_bytes)
-        if count * page_bytes > MOST_KEPT_BYTES:  # so that the last copy is a small one
+        if count * page_bytes > MOST_KEPT_BYTES:  # take all at once, so no large copy follows
             count = MOST_PAGE_BYTES // page_bytes
         self.has_given_up = count < state.page_count + search.ROOM
         if not self.has_given_up:
-            more = _aligned(count * size, self.lanes.dtype)
-            headers = np.empty(count * pages.HEADER_SIZE, np.int64)
-            more[: len(state.pages)] = np.asarray(state.pages)
-            headers[: len(state.headers)] = np.asarray(state.headers)
-            state.update(pages=more, headers=headers)
+            state.pages = memory.grown(state.pages, count * size)
+            state.headers = memory.grown(state.headers, count * pages.HEADER_SIZE)
 
     def _widen(self) -> None:
         """Begin again, with more layers or else with wider lanes."""
         old, wider = self.state, self._widths[self._widths.index(self.lanes) + 1 :]
-        if old.overflow_key != pages.IDLE and old.budget >= old.layers:
-            old.begun = 0
-            self._set_layers(min(old.budget + 1, GROWTH * old.layers))
+        work, layers = old.work, old.layers
+        self.problem = self.problem._replace(budget=old.budget)
+        if old.overflow_key != pages.IDLE and old.budget >= layers:
+            layers *= GROWTH
         elif wider:
-            self._lay_out(wider[0])
-            front = self._front
-            self.start(self.problem.with_budget(old.budget))
-            self._front = front
-            self._set_layers(old.layers)
-            self.state.update(walls_first=old.walls_first, allowance=old.allowance, work=old.work)
-            self.is_spent = True
+            self.lanes = wider[0]
+            self._spares = self.problem.graph.spare_buffers[self.lanes]
+            self._attach(self._allocate())
         else:
             self.has_given_up = True
+            return
+        self._begin(layers)
+        self.state.work = work
+
+    def _prepare_reuse(self) -> bool:
+        state = self.state
+        used = state.page_count * self.lanes.page_size * state.pages.itemsize
+        return used <= MOST_KEPT_BYTES and not self._spares
 
 
-def _aligned(size: int, dtype: Any) -> NDArray[Any]:
-    """On a cache line, so that no row of a page lies across two."""
-    block = np.empty(size * np.dtype(dtype).itemsize + 64, np.uint8)
-    aligned: NDArray[Any] = block[-block.ctypes.data % 64 :][: len(block) - 64].view(dtype)
-    return aligned
+class TilesByWalls(Tiles):
+    """Finds the path with the fewest walls and, of those, the cheapest."""
+
+    puts_walls_first = True

@@ -1,73 +1,49 @@
 """`zero-one`: 0-1 BFS by detours for the shortest path, or by walls alone for the fewest."""
 
-from array import array
 from typing import ClassVar
 
 import numpy as np
 
-from gridpath.engine.problem import Problem
+from gridpath.engine import memory
 from gridpath.kernels import parents, zero_one
 from gridpath.kernels.protocol import QUEUE_FULL
-from gridpath.model.moves import FOUR
+from gridpath.solvers.dijkstra import Dijkstra
 from gridpath.solvers.labels import LabelSearch
-from gridpath.solvers.search import doubled, needs_no_limit, needs_tolls, needs_unit_steps
-from gridpath.solvers.tape import Tape
+from gridpath.solvers.search import BASICS
+from gridpath.solvers.tape import first_chunk
 
 NODES = 1 << 14
 
 
 class ZeroOne(LabelSearch):
-    name, pace = "zero-one", 45
-    kernels = zero_one.advance, parents.trace
+    name, ns_per_work = "zero-one", 45
+    kernel, trace_kernel = zero_one.advance, parents.trace
+    supports = BASICS | {"a budget"}
     counts_detours: ClassVar[bool] = True
     state: zero_one.ZeroOneState
 
-    def __init__(self, problem: Problem, record: bool) -> None:
-        super().__init__(problem, record)
-        stencil = problem.stencil
-        nodes = NODES + len(problem.starts) + len(stencil.steps)
-        state = zero_one.ZeroOneState(
+    def _allocate(self) -> zero_one.ZeroOneState:
+        nodes = NODES + self._room_for_starts()
+        return zero_one.ZeroOneState(
             best_remaining=self._counters(),
-            steps=array("q", stencil.steps),
-            sides=stencil.sides,
-            stride=stencil.padded.strides[0] * self.counts_detours,
+            stride=self.problem.graph.padded.strides[0] * self.counts_detours,
             ring=np.empty(zero_one.RING, np.int64),
-            nodes=np.empty(nodes * zero_one.NODE_SIZE, np.int64),
+            nodes=memory.empty(nodes * zero_one.NODE_SIZE, np.int64),
+            tape=first_chunk(np.int64),
         )
-        self._bind(state, Tape(np.int64))
 
-    @classmethod
-    def refusal(cls, problem: Problem) -> str | None:
-        return four_moves_and_one_pair(problem)
-
-    def is_reusable(self) -> bool:
-        assert self._tape is not None
-        return self.state.written == self.state.work and not self._tape.has_turned
-
-    def _attend(self, status: int) -> bool:
+    def _handle_status(self, status: int) -> bool:
         if status == QUEUE_FULL:
-            self.state.nodes = doubled(self.state.nodes)
-        return super()._attend(status)
+            self.state.nodes = memory.grown(self.state.nodes)
+        return super()._handle_status(status)
+
+    def _prepare_reuse(self) -> bool:
+        """The next search clears the counters of the labels on the tape, so it must have all."""
+        return not self._tape.has_turned
 
 
 class WallsOnly(ZeroOne):
-    """The classic 0-1 BFS. Its `walls` are the fewest, and its `length` means nothing."""
+    """The classic 0-1 BFS. Its outcome has the fewest walls, and a length that means nothing."""
 
     counts_detours = False
-
-    @classmethod
-    def refusal(cls, problem: Problem) -> str | None:
-        return needs_tolls(problem) or needs_no_limit(problem)
-
-    def walls_in_hand(self) -> int:
-        """The walls of the labels being settled."""
-        return self.state.budget + 1 - self.state.remaining if self.work else 0
-
-
-def four_moves_and_one_pair(problem: Problem) -> str | None:
-    """What counting detours needs, as a refusal."""
-    if problem.stencil.moves != FOUR:
-        return f"moves {problem.stencil.moves.name}"
-    if len(problem.starts) + len(problem.goals) > 2:
-        return "several starts or goals"
-    return needs_unit_steps(problem) or needs_tolls(problem) or needs_no_limit(problem)
+    supports = Dijkstra.supports - {"limit", "a move that spends over 254"}

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import replace
 from functools import partial
+from typing import Any
 
 import gridpath
 from bench.lab import Lab, sides
@@ -80,7 +81,7 @@ def solvers(lab: Lab, k: int) -> Table:
     return table
 
 
-def _ms(lab: Lab, task: Task, expected: int, solver: str) -> Cell:
+def _ms(lab: Lab, task: Task, expected: int, solver: Any) -> Cell:
     call = partial(gridpath.shortest_length, task.walls, task.k, solver=solver)
     try:
         length, ms = warm_best_of(call, lab.repeats)

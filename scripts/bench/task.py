@@ -24,7 +24,7 @@ class Task:
     name: str
     walls: Walls
     k: int
-    moves: int | str = 4
+    moves: Any = 4
     costs: NDArray[np.uint8] | None = None
     hardness: NDArray[np.uint8] | None = None
 
@@ -49,7 +49,7 @@ class Task:
         cells = np.random.default_rng(seed).choice(np.argwhere(self.walls == 0), (count, 2))
         return [(tuple(start), tuple(goal)) for start, goal in cells.tolist()]
 
-    def solve(self, ends: Ends, solver: str = "auto") -> Callable[[], gridpath.Result]:
+    def solve(self, ends: Ends, solver: Any = "auto") -> Callable[[], gridpath.Result]:
         """The call to time."""
         grid, k, moves, (start, goal) = self.grid, self.k, self.moves, ends
         return lambda: gridpath.solve(grid, k, start=start, goal=goal, moves=moves, solver=solver)

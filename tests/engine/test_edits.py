@@ -9,7 +9,7 @@ import pytest
 
 import gridpath
 from gridpath import Grid, GridError
-from gridpath.engine import cover
+from gridpath.engine import spends
 
 RAGGED = np.random.default_rng(0).random((6, 7)) + 1  # costs with every digit
 
@@ -74,7 +74,7 @@ def test_a_new_cost_reaches_the_next_query(moves):
 def test_what_moves_spend_outlasts_a_dearer_cell_or_a_harder_wall(change, monkeypatch):
     grid = Grid(np.zeros((2, 5)))
     gridpath.solve(grid, 5, size=2)
-    monkeypatch.delattr(cover.Spends, "__init__")
+    monkeypatch.delattr(spends.SpendTable, "__init__")
     grid.edit([(0, 2)], **change)
     result = gridpath.solve(grid, 5, size=2)
     assert (result.cost, result.walls) == ((11, 0) if "cost" in change else (3, 3))

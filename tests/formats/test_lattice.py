@@ -13,7 +13,6 @@ from PIL import Image, ImageDraw
 import gridpath
 from gridpath import GridError
 from gridpath.cli import cli
-from gridpath.grid import info_of
 
 pytestmark = pytest.mark.filterwarnings("error")
 
@@ -216,7 +215,7 @@ def test_info_and_pickles_show_the_lattice(save):
         f"lattice  {lattice}\n"
         in CliRunner().invoke(cli, ["info", str(path), "--cell", "auto"]).output
     )
-    assert info_of(pickle.loads(pickle.dumps(gridpath.load(path, cell="auto")))).lattice == lattice
+    assert pickle.loads(pickle.dumps(gridpath.load(path, cell="auto"))).info.lattice == lattice
 
 
 @pytest.mark.parametrize("other", [None, 8])

@@ -11,7 +11,7 @@ import pytest
 
 import gridpath
 from gridpath import Grid, GridError, jit
-from gridpath.solvers import tiled_field
+from gridpath.solvers import field_search
 
 OPEN = np.zeros((4, 5), int)
 
@@ -293,6 +293,6 @@ def test_threads_take_turns_to_read_a_field_s_lengths(monkeypatch):
         return jit.bind(kernel, state)
 
     field = gridpath.distance_field(OPEN)
-    monkeypatch.setattr(tiled_field, "bind", bind)
+    monkeypatch.setattr(field_search, "bind", bind)
     with ThreadPoolExecutor(2) as pool:
         assert [*pool.map(lambda _: field.lengths[0, 0], range(2))] == [8, 8]

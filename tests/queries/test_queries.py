@@ -8,7 +8,7 @@ import numpy as np
 import pytest
 
 import gridpath
-from gridpath.solvers import flood
+from gridpath.solvers import field_search
 
 OPEN = np.zeros((2, 3), bool)
 
@@ -39,8 +39,8 @@ def test_bad_layers_are_refused(layers, message):
         ({"moves": [(0.5, 1)]}, "2 whole numbers"),
         ({"moves": 8, "corners": "none"}, "corners is 'none'"),
         ({"moves": [(1, 1)], "corners": "both-free"}, "only for moves 8 and octile"),
-        ({"moves": "octile", "solver": "bfs"}, "cannot take moves octile; use auto or dijkstra"),
-        ({"moves": 8, "solver": "sweep"}, "cannot take moves 8; use auto or bfs"),
+        ({"moves": "octile", "solver": "bfs"}, "cannot take octile moves; use auto or dijkstra"),
+        ({"moves": 8, "solver": "sweep"}, "cannot take cut corners; use auto or bfs"),
     ],
 )
 def test_bad_moves_are_refused(rules, message):
@@ -107,7 +107,7 @@ def test_a_field_refuses_what_it_cannot_know(monkeypatch):
         field.path_from((0, 0), 2)
     with pytest.raises(gridpath.GridError, match="outside"):
         field.path_from((2, 0))
-    monkeypatch.setattr(flood, "MOST_LABELS", 5)
+    monkeypatch.setattr(field_search, "MOST_LABELS", 5)
     with pytest.raises(gridpath.GridError, match="6 labels"):
         field.path_from((0, 0))
 

@@ -16,7 +16,7 @@ from hypothesis import strategies as st
 import gridpath
 from gridpath import Grid, GridError, Result, solve, waypoints
 from gridpath.generate import generate
-from gridpath.grid import engine_of
+from gridpath.grid import with_engine
 
 AROUND = [move for move in product((-1, 0, 1), repeat=2) if any(move)]
 RADII = 0.2, 0.5, 1.2, 2.3
@@ -253,7 +253,7 @@ def test_it_waits_for_an_edit():
         waited.append(thread.is_alive())
 
     waited = []
-    engine_of(grid).pool.write(change)
+    with_engine(grid, lambda engine, _: engine).lock.write(change)
     thread.join()
     assert waited == [True]
 

@@ -2,12 +2,11 @@
 
 import numpy as np
 import pytest
+from posing import pose, query
 from reference import World, check, check_shortest
 
 import gridpath
 from gridpath.generate import generate
-from gridpath.grid import engine_of, info_of
-from gridpath.model.query import checked
 from gridpath.solvers.bfs import Bfs
 
 HARD_K = 65535
@@ -19,18 +18,16 @@ def mostly_walls(side):
 
 
 def searched(grid, k, moves=4, stint=1 << 40):
-    search = Bfs(
-        engine_of(grid).pose(checked(grid.shape, info_of(grid), k, moves=moves)), record=True
-    )
-    while not search.advance(search.work + stint):
+    search = Bfs(pose(grid, k, moves=moves))
+    while not (outcome := search.advance(search.work + stint)):
         pass
-    return search
+    return search.work, outcome.result(query(grid, k))
 
 
 def test_labels_beaten_within_a_level_do_not_breed():
     walls, hardness = mostly_walls(200)
     soft, hard = (searched(gridpath.Grid(walls, h), HARD_K) for h in (None, hardness))
-    assert hard.work <= soft.work  # a quarter of it; without the dropping, over 40 times
+    assert hard[0] <= soft[0]  # a quarter of it; without the dropping, over 40 times
 
 
 def test_a_field_over_hard_walls_gives_paths():
@@ -46,15 +43,8 @@ def test_a_field_over_hard_walls_gives_paths():
 def test_pauses_change_neither_the_labels_nor_the_path(moves, stint):
     """A replay of the tape pauses elsewhere, and so chooses other forms of the loop."""
     grid = gridpath.Grid(np.random.default_rng(2).random((40, 40)) < 0.45)
-    whole, paused = searched(grid, 20, moves), searched(grid, 20, moves, stint)
-    query = checked(grid.shape, info_of(grid), 20, moves=moves)
-    while whole.found:
-        assert (paused.work, paused.length) == (whole.work, whole.length)
-        assert paused.result(query) == whole.result(query)
-        whole.advance()
-        while not paused.advance(paused.work + stint):
-            pass
-    assert (paused.found, paused.work) == (False, whole.work)
+    for k in range(0, 20, 3):
+        assert searched(grid, k, moves) == searched(grid, k, moves, stint)
 
 
 @pytest.mark.parametrize("solver", ["bfs", "layered"])

@@ -1,50 +1,40 @@
-"""Jump point search, driven directly: through `auto` another rung might answer in its place."""
+"""Jump point search, driven directly: through `auto` another search might answer in its place."""
 
 import math
 
 import numpy as np
 import pytest
 from conftest import ROOT
+from posing import pose, query
 from reference import World, check_shortest
 
 import gridpath
 from gridpath.engine.bit_rows import BitRows
-from gridpath.engine.workspace import Workspace
 from gridpath.generate import generate
-from gridpath.grid import engine_of
-from gridpath.model.info import MapInfo
-from gridpath.model.query import checked
+from gridpath.grid import with_engine
 from gridpath.solvers import jump
 from gridpath.solvers.jump import Jump
 
 MOVING_AI = ROOT.parent / "shared" / "data" / "movingai"
 EIGHT = [(down, right) for down in (-1, 0, 1) for right in (-1, 0, 1) if down or right]
 BORDERS = [7, 8, 9, 31, 32, 33, 55, 56, 57, 58, 63, 64, 65, 111, 112, 113, 127, 128, 129]
-ALLOWANCE = 1000
 
 
-def asked(grid, k, *options):
-    return checked(grid.shape, MapInfo(), k, *options)
-
-
-def pose(grid, *arguments):
-    return engine_of(grid).pose(asked(grid, *arguments))
-
-
-def opened(grid, start, goal, kept=None):
-    problem = pose(grid, 0, start, goal, "octile", None)
+def opened(grid, start, goal):
+    problem = pose(grid, 0, start, goal, moves="octile")
     assert Jump.refusal(problem) is None
-    return Jump.open(problem, True, kept or Workspace())
+    return Jump(problem)
 
 
-def solve(grid, start, goal, kept=None):
-    search = opened(grid, start, goal, kept)
-    assert search.advance()
-    return search.result(asked(grid, 0))
+def solve(grid, start, goal):
+    search = opened(grid, start, goal)
+    result = search.advance().result(query(grid, 0))
+    search.release()
+    return result
 
 
 def padded_of(grid):
-    return pose(grid, 0).stencil.padded
+    return pose(grid, 0).graph.padded
 
 
 def check(result, walls, start, goal):
@@ -70,10 +60,10 @@ def check_maps(seed, shapes, queries=2):
     rng = np.random.default_rng(seed)
     for shape in shapes:
         walls = scatter(rng, shape)
-        grid, kept = gridpath.Grid(walls), Workspace()
+        grid = gridpath.Grid(walls)
         for _ in range(queries):
             start, goal = ends(rng, shape)
-            check(solve(grid, start, goal, kept), walls, start, goal)
+            check(solve(grid, start, goal), walls, start, goal)
 
 
 def test_small_maps():
@@ -111,13 +101,13 @@ def test_agrees_with_dijkstra_on_larger_maps():
         walls = scatter(rng, (150, 260))
         for top, left, height, width in rng.integers(0, (150, 260, 5, 200), (8, 4)):
             walls[top : top + height, left : left + width] = True
-        grid, kept = gridpath.Grid(walls), Workspace()
+        grid = gridpath.Grid(walls)
         for _ in range(5):
             start, goal = ends(rng, walls.shape)
             other = gridpath.solve(
                 grid, 0, start=start, goal=goal, moves="octile", solver="dijkstra"
             )
-            result = solve(grid, start, goal, kept)
+            result = solve(grid, start, goal)
             assert (result.length, result.cost) == (other.length, pytest.approx(other.cost))
 
 
@@ -133,47 +123,36 @@ def test_hard_walls_and_solid_cells_block():
 def test_edits_reach_the_bit_rows():
     rng = np.random.default_rng(9)
     solid = rng.random((9, 66)) < 0.03
-    grid, kept = gridpath.Grid(np.zeros(solid.shape), solid=solid), Workspace()
+    grid = gridpath.Grid(np.zeros(solid.shape), solid=solid)
     for turn in range(15):
         start, goal = ends(rng, grid.shape)
-        check(solve(grid, start, goal, kept), grid.walls | solid, start, goal)
+        check(solve(grid, start, goal), grid.walls | solid, start, goal)
         grid.edit(rng.integers(0, grid.shape, (25, 2)), wall=turn % 3 < 2)
         assert np.array_equal(padded_of(grid).bit_rows().bits, BitRows(grid.walls | solid).bits)
 
 
 def test_a_grid_that_is_refilled_for_a_bare_array():
     rng = np.random.default_rng(10)
-    grid, kept = gridpath.Grid(np.zeros((10, 33))), Workspace()
+    grid = gridpath.Grid(np.zeros((10, 33)))
     for _ in range(10):
         walls, (start, goal) = scatter(rng, grid.shape), ends(rng, grid.shape)
-        engine_of(grid).fill(walls)
-        check(solve(grid, start, goal, kept), walls, start, goal)
+        with_engine(grid, lambda engine, _, walls=walls: engine.set_walls(walls))
+        check(solve(grid, start, goal), walls, start, goal)
 
 
 def test_a_used_grid_answers_as_a_fresh_one(cramped):
     rng = np.random.default_rng(11)
     walls = rng.random((60, 70)) < 0.15
-    grid, kept = gridpath.Grid(walls), Workspace()
+    grid = gridpath.Grid(walls)
     for _ in range(20):
-        opened(grid, *ends(rng, walls.shape), kept).advance(20)  # left unfinished
+        unfinished = opened(grid, *ends(rng, walls.shape))
+        unfinished.advance(20)
+        unfinished.release()
         pair = ends(rng, walls.shape)
-        used, fresh = opened(grid, *pair, kept), opened(gridpath.Grid(walls), *pair)
-        assert used.advance()
-        assert fresh.advance()
-        assert (used.work, used.state.gain) == (fresh.work, fresh.state.gain)
-        assert used.result(asked(grid, 0)) == fresh.result(asked(grid, 0))
-
-
-def test_a_run_of_queries(cramped, monkeypatch):
-    monkeypatch.setattr("gridpath.solvers.routes.SLICE", 1000)
-    rng = np.random.default_rng(12)
-    walls = rng.random((12, 20)) < 0.2
-    grid, pairs = gridpath.Grid(walls), [ends(rng, walls.shape) for _ in range(30)]
-    search = opened(grid, *pairs[0])
-    queries = [asked(grid, 0, *pair, "octile") for pair in pairs]
-    results = search.answer([engine_of(grid).pose(query) for query in queries], queries)
-    for result, pair in zip(results, pairs, strict=True):
-        check(result, walls, *pair)
+        used, fresh = opened(grid, *pair), opened(gridpath.Grid(walls), *pair)
+        assert used.state is unfinished.state
+        assert used.advance().result(query(grid, 0)) == fresh.advance().result(query(grid, 0))
+        assert (used.work, used.state.scanned) == (fresh.work, fresh.state.scanned)
 
 
 def test_a_short_query_does_not_scan_the_map():
@@ -185,13 +164,10 @@ def test_a_short_query_does_not_scan_the_map():
 @pytest.mark.parametrize(
     ("family", "pays"), [("rooms", True), ("maze", True), ("serpentine", True), ("random20", False)]
 )
-def test_gain_keeps_up_with_work_only_where_jumps_pay(family, pays):
+def test_auto_keeps_to_jumps_only_where_jumps_pay(family, pays):
     walls = np.array(generate(family, (401, 401), 1, 0))
     walls[:3, :3] = walls[-3:, -3:] = 0
-    search = opened(gridpath.Grid(walls), None, None)
-    search.state.allowance = ALLOWANCE
-    assert search.advance() == pays
-    assert pays or search.work < 2 * ALLOWANCE
+    assert (gridpath.solve(walls, moves="octile").solver == "jump") == pays
 
 
 def test_gives_up_when_nodes_run_out(cramped, monkeypatch):
@@ -201,29 +177,27 @@ def test_gives_up_when_nodes_run_out(cramped, monkeypatch):
     search = opened(gridpath.Grid(walls), (0, 0), (2, 399))
     assert not search.advance()
     assert search.has_given_up
-    assert not search.is_reusable()
 
 
 @pytest.mark.parametrize(
     ("costs", "k", "start", "moves", "corners", "reason"),
     [
-        (None, 0, None, 8, "both-free", "moves 8"),
         (None, 0, None, "octile", "one-free", "cut corners"),
         ([[1, 2], [3, 4]], 0, None, "octile", None, "costs"),
         (None, 1, None, "octile", None, "a budget"),
-        (None, 0, [(0, 0), (0, 1)], "octile", None, "several ends"),
+        (None, 0, [(0, 0), (0, 1)], "octile", None, "several starts or goals"),
     ],
 )
 def test_refusals(costs, k, start, moves, corners, reason):
     grid = gridpath.Grid(np.zeros((2, 2)), costs=costs)
-    assert Jump.refusal(pose(grid, k, start, None, moves, corners)) == reason
+    assert Jump.refusal(pose(grid, k, start, moves=moves, corners=corners)) == reason
 
 
 @pytest.mark.skipif(not MOVING_AI.is_dir(), reason="the Moving AI maps are not here")
 def test_published_costs():
     for scenario in sorted(MOVING_AI.glob("*.scen")):
         rows = [line.split("\t") for line in scenario.read_text().splitlines()[1:] if line]
-        grid, kept = gridpath.load(MOVING_AI / rows[0][1].rpartition("/")[2]), Workspace()
+        grid = gridpath.load(MOVING_AI / rows[0][1].rpartition("/")[2])
         for *_, left, top, right, bottom, cost in rows:
-            result = solve(grid, (int(top), int(left)), (int(bottom), int(right)), kept)
+            result = solve(grid, (int(top), int(left)), (int(bottom), int(right)))
             assert math.isclose(result.cost, float(cost), rel_tol=1e-5)

@@ -11,7 +11,7 @@ from gridpath.formats import load
 from gridpath.formats.legend import Mask
 from gridpath.formats.source import within
 from gridpath.formats.text.movingai import Query, check_ends
-from gridpath.grid import Grid, info_of
+from gridpath.grid import Grid
 from gridpath.model.arrays import MAX_CELLS, check_size, size_text
 from gridpath.model.positions import Position
 
@@ -37,7 +37,7 @@ class ScenarioMap:
 
     @cached_property
     def _water(self) -> Mask:
-        if info_of(self._grid).format != "movingai":
+        if self._grid.info.format != "movingai":
             return np.zeros(self._grid.shape, bool)
         return load(self._path, format="movingai", wall="W").walls
 

@@ -16,12 +16,13 @@ from gridpath.kernels.tiles.paths import walk_back
 
 
 def collect(state: TileState) -> int:
-    """Give each cell of `field`, whose rows span every tile, its least price in any page."""
-    stride = state.across * (len(state.lanes) - 1) + 1
+    """Give each cell of `field` its least price in any page."""
     for page in range(FIRST_PAGE, state.page_count):
         header = page * HEADER_SIZE
+        top = state.headers[header + TOP] - state.field_top
+        left = state.headers[header + LEFT] - state.field_left
         for row in range(len(state.lanes)):
-            at = (state.headers[header + TOP] + row) * stride + state.headers[header + LEFT]
+            at = (top + row) * state.field_stride + left
             known = load(state.field, at, state.lanes)
             store(state.field, at, minimum(known, row_of(state, page, row)))
     return EXHAUSTED
@@ -41,7 +42,7 @@ def step_back(state: TileState) -> int:
         if state.price < state.far:
             state.goal = state.origin + row * state.stride + column
             state.path_at = state.broken_at = 4  # room for two cells
-            if walk_back(state)[0] < 0:
+            if not walk_back(state):
                 return 0
             state.agents[2 * i] = state.path[state.path_at]
             state.agents[2 * i + 1] = state.path[state.path_at + 1]

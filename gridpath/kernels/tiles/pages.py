@@ -1,6 +1,6 @@
 """The state of the tiled search, and its store of pages."""
 
-from gridpath.jit import Buffer, Constant, Vector, helper
+from gridpath.jit import Buffer, Constant, Kept, Vector, helper
 from gridpath.jit.vectors import excess, load, maximum, minimum, prefetch, store
 from gridpath.kernels.heap import push
 from gridpath.kernels.routes import RouteState
@@ -24,49 +24,47 @@ LAST_ORDER = (1 << 38) - 1
 class TileState(RouteState):
     lanes: Vector  # 0, 1, 2 and so on: as many as a tile's side, and as wide as a price
     far: Constant  # the price of a cell not reached: all ones but the highest, so that sums fit
-    limit: int  # prices under this are exact
+    limit: Kept  # prices under this are exact
     most_price: int  # a path that costs more counts as none
 
     has_diagonals: Constant
     free_sides: Constant
-    is_backward: Constant  # a step then pays for the cell that it leaves
+    pays_left: Constant  # whether a step pays for the cell that it leaves, as a backward one does
     weights: Buffer | None
-    straight: int  # a step's price is its weight times one of these, plus 1 if there are weights
-    diagonal: int
-    step_bits: int  # the low bits of a price, which count its steps if there are weights
-    least_straight: int
-    least_diagonal: int
+    straight: Kept  # a step's price is its weight times one of these, plus 1 if there are weights
+    diagonal: Kept
+    step_bits: Kept  # the low bits of a price, which count its steps if there are weights
+    least_straight: Kept
+    least_diagonal: Kept
 
     pages: Buffer  # each has a tile's rows, and then its first and last column
     headers: Buffer
-    page_count: int
+    page_count: Kept
     table: Buffer  # the page of each tile and count of walls, or 0
-    across: int  # tiles
+    across: Kept  # tiles
+    tile_count: Kept
     layers: int  # counts of walls that the table has room for
 
-    shift: int  # keys are ordered without this many low bits
-    lag: int  # added to the order for each wall, so that the pages below are mostly final first
+    shift: Kept  # keys are ordered without this many low bits
+    lag: Kept  # added to the order for each wall, so that the pages below are mostly final first
     walls_first: int  # whether fewer walls beat a lower price
-    closest: int  # whether to settle for the cell nearest a goal
 
-    labels: int  # prices lowered so far
-    page_gain: int  # the most work that a new page earns
-    length_gain: int  # and each rise of the order
-    head_start: int  # beyond the allowance, until the order rises
-    first_order: int
+    first_order: int  # the order of the first page that was taken from the heap
+    order: int  # and the highest order of any
 
-    seeded: int  # where in `ends` the next start is
-    requeued: int  # the next page to look at again, after the budget was cut
+    seeded: int  # how many of the starts have been given their price
+    unreviewed: int  # how many pages must be looked at again, since the budget or goals changed
     goal_top: int  # the box around the goals
     goal_bottom: int
     goal_left: int
     goal_right: int
-    price: int  # of the best arrival
-    walls: int  # past the budget while there is none
     goal: int
     overflow_key: int  # the least key of what found no layer
 
-    field: Buffer  # what `collect` fills
+    field: Buffer  # what `collect` fills: a window of the map, whose first cell is at these two
+    field_top: int
+    field_left: int
+    field_stride: int
     agents: Buffer  # a row and a column for each that `step_back` moves
     budgets: Buffer
 

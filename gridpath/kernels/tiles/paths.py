@@ -1,50 +1,28 @@
 """Read the answers from the pages. No tape is needed: a cell's price names the cell before it."""
 
 from gridpath.jit import helper
-from gridpath.kernels.protocol import EXHAUSTED, PATH_FULL
-from gridpath.kernels.routes import answer, write_cell
-from gridpath.kernels.tiles.pages import (
-    FIRST_PAGE,
-    HEADER_SIZE,
-    IDLE,
-    LAYER,
-    LEFT,
-    TOP,
-    TileState,
-    beats_best,
-    gap,
-    start_of,
-)
+from gridpath.kernels.protocol import EXHAUSTED
+from gridpath.kernels.routes import write_cell
+from gridpath.kernels.tiles.pages import TileState, start_of
 
 # Two bits for each move, the straight ones first: 1 more than the rows and columns that it goes.
 DOWNS, RIGHTS = 0b00_00_10_10_01_00_01_10, 0b00_10_00_10_00_01_10_01
 
 
-@helper
 def trace(state: TileState) -> int:
-    """Answer the query with the path of its best arrival. Return EXHAUSTED if that was done."""
-    price, straight, diagonal = state.price, 0, 0
-    if price < state.far:
-        steps = price // state.straight if state.weights is None else price % (1 << state.step_bits)
-        if 2 * steps + 2 > min(state.path_at, state.broken_at):
-            return PATH_FULL
-        straight, diagonal = walk_back(state)
-        if straight < 0:
-            return 0
-    answer(state, state.walls, straight, diagonal)
-    return EXHAUSTED
+    """Write the path of the best arrival."""
+    return EXHAUSTED if walk_back(state) else 0
 
 
 @helper
-def walk_back(state: TileState) -> tuple[int, int]:
-    """Write cells from the arrival back to a start, or until `path` is full.
+def walk_back(state: TileState) -> bool:
+    """Write cells from the arrival back to a start, or until `path` is full. False is a failure.
 
-    Return the weights of the straight steps and of the diagonal ones, or -1 on failure.
     The arrival has the fewest walls for its price. So has every part of its path, which therefore
     lies in the pages of exactly its counts of walls.
     """
     side, step = len(state.lanes), len(state.lanes) - 1
-    price, cell, move, tries, straight, diagonal = state.price, state.goal, 0, 0, 0, 0
+    price, cell, move, tries = state.price, state.goal, 0, 0
     row, column = divmod(cell - state.origin, state.stride)
     tile, down, right = row // step * state.across + column // step, row % step, column % step
     walls = state.walls - state.tolls[cell]
@@ -63,8 +41,6 @@ def walk_back(state: TileState) -> tuple[int, int]:
                     price, move, tries = before, way & 3, 0
                     row, column, down, right = row - rise, column - run, down - rise, right - run
                     cell -= rise * state.stride + run
-                    straight += weight * (way < 4)
-                    diagonal += weight * (way >= 4)
                     walls -= state.tolls[cell]
                     write_cell(state, row, column, state.tolls[cell] > 0)
                     break
@@ -77,8 +53,8 @@ def walk_back(state: TileState) -> tuple[int, int]:
                 tile, right = tile + (1 if right else -1), step - right
             tries += 1
             if tries == 4:
-                return -1, -1
-    return straight, diagonal
+                return False
+    return True
 
 
 @helper
@@ -90,25 +66,4 @@ def weight_of(state: TileState, cell: int, rise: int, run: int) -> int:
             return -1
     if state.weights is None:
         return 1
-    return state.weights[cell - (rise * state.stride + run) * state.is_backward]
-
-
-@helper
-def arrive_nearest(state: TileState) -> None:
-    """No goal was reached, so take as the arrival the best of the cells that are nearest one."""
-    side, least = len(state.lanes), IDLE
-    for i in range(state.cuts[2 * state.query + 1], state.cuts[2 * state.query + 2]):
-        goal_row, goal_column = divmod(state.ends[i] - state.origin, state.stride)
-        for page in range(FIRST_PAGE, state.page_count):
-            header = page * HEADER_SIZE
-            top, left = state.headers[header + TOP], state.headers[header + LEFT]
-            walls, beside = state.headers[header + LAYER], gap(goal_column, left, left + side - 1)
-            above = gap(goal_row, top, top + side - 1)
-            for at in range(side * side * (above * above + beside * beside <= least)):
-                price = state.pages[start_of(state, page) + at]
-                if price < state.far and price <= state.most_price:
-                    down, right = top + at // side - goal_row, left + at % side - goal_column
-                    square = down * down + right * right
-                    if square < least or (square == least and beats_best(state, price, walls)):
-                        least, state.price, state.walls = square, price, walls
-                        state.goal = state.ends[i] + down * state.stride + right
+    return state.weights[cell - (rise * state.stride + run) * state.pays_left]

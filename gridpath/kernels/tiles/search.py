@@ -5,13 +5,13 @@ from gridpath.jit.vectors import Mask, any_lane, lowest, minimum, select, total
 from gridpath.kernels.heap import pop, push
 from gridpath.kernels.protocol import (
     EXHAUSTED,
+    IMPROVED,
     OUTGROWN,
     PAUSED,
     QUEUE_FULL,
     SOLID,
     bisect,
 )
-from gridpath.kernels.routes import begin_query, is_paused
 from gridpath.kernels.tiles.pages import (
     ENTERED,
     FIRST_PAGE,
@@ -40,48 +40,38 @@ from gridpath.kernels.tiles.pages import (
     set_row,
     start_of,
 )
-from gridpath.kernels.tiles.paths import arrive_nearest, trace
 from gridpath.kernels.tiles.sweeps import describe, enter_walls, settle
 
 ROOM = 4 + SOLID  # the most pages that one can open: its neighbours, and one for each toll
-LABELS_A_UNIT = 11  # that `bfs` makes in the time of one unit of work here
 
 
 def advance(state: TileState) -> int:
-    """Answer the queries that remain."""
-    while state.query < state.queries:
-        if not state.begun:
-            begin(state)
-        status = search(state)
-        if status == EXHAUSTED:
-            if not is_exact(state):
-                return OUTGROWN
-            if state.closest and state.price == state.far:
-                arrive_nearest(state)
-            status = trace(state)
-        if status != EXHAUSTED:
-            return status
-    return EXHAUSTED
+    if not state.begun:
+        begin(state)
+    status = search(state)
+    if status != EXHAUSTED:
+        return status
+    if not is_exact(state):
+        return OUTGROWN
+    return IMPROVED if state.price < state.far else EXHAUSTED
 
 
 @helper
 def begin(state: TileState) -> None:
-    """Wipe the last search's pages from the table, and take in the next query's ends."""
-    for page in range(FIRST_PAGE, state.page_count):
-        state.table[state.headers[page * HEADER_SIZE + SLOT]] = 0
-    for row in range(len(state.lanes) + 2):
-        set_row(state, UNREACHED, row, state.lanes | state.far)
-    state.page_count, state.requeued, state.seeded = FIRST_PAGE, IDLE, state.cuts[2 * state.query]
-    state.price, state.walls, state.overflow_key = state.far, state.budget + 1, IDLE
-    begin_query(state)
-    state.first_order = state.labels = 0
-    first, end = state.cuts[2 * state.query + 1], state.cuts[2 * state.query + 2]
+    """Wipe the last search's pages from the table, or else review this search's own pages."""
+    if not state.unreviewed:
+        for page in range(FIRST_PAGE, state.page_count):
+            state.table[state.headers[page * HEADER_SIZE + SLOT]] = 0
+        for row in range(len(state.lanes) + 2):
+            set_row(state, UNREACHED, row, state.lanes | state.far)
+        state.page_count, state.overflow_key = FIRST_PAGE, IDLE
+    state.begun, state.heap_size = 1, 0
+    state.price, state.walls = state.far, state.budget + 1
     state.goal_top, state.goal_bottom = 0, state.rows  # with no goal, every estimate is 0
     state.goal_left, state.goal_right = 0, state.columns
-    # Estimates would also hide cells that are within the limit, and one of them may be the nearest.
-    for i in range(first, first if state.closest and state.most_price < IDLE else end):
-        row, column = divmod(state.ends[i] - state.origin, state.stride)
-        if i == first:
+    for i in range(len(state.goals)):
+        row, column = divmod(state.goals[i] - state.origin, state.stride)
+        if i == 0:
             state.goal_top, state.goal_left, state.goal_right = row, column, column
         state.goal_bottom, state.goal_left = row, min(state.goal_left, column)
         state.goal_right = max(state.goal_right, column)
@@ -90,22 +80,22 @@ def begin(state: TileState) -> None:
 @helper
 def search(state: TileState) -> int:
     headers = state.headers
-    while not is_paused(state):
+    while state.work < state.stop:
         has_room = (state.page_count + ROOM) * HEADER_SIZE <= len(headers)
         if not has_room or state.heap_size + ROOM >= len(state.heap):
             return QUEUE_FULL
-        if state.seeded < state.cuts[2 * state.query + 1]:
-            seed(state, state.ends[state.seeded])
+        if state.seeded < len(state.starts):
+            seed(state, state.starts[state.seeded])
             state.seeded += 1
             continue
-        if state.requeued < state.page_count:
-            page, entry = state.requeued, -1
-            state.requeued += 1
+        if state.unreviewed:
+            page, entry = state.page_count - state.unreviewed, -1
+            state.unreviewed -= 1
         elif state.heap_size:
             entry = pop(state)
             page = PAGE_MASK - (entry & PAGE_MASK)
-            state.requeued = IDLE
-            earn(state, entry >> PAGE_BITS)
+            state.order = max(state.order, entry >> PAGE_BITS)
+            state.first_order = state.first_order or state.order
         else:
             return EXHAUSTED
         at = page * HEADER_SIZE
@@ -127,15 +117,6 @@ def search(state: TileState) -> int:
             continue
         note_goals(state, page, headers[at + TOP], headers[at + LEFT], walls)
     return PAUSED
-
-
-@helper
-def earn(state: TileState, order: int) -> None:
-    """Labels earn what `bfs` would pay for them, as far as pages and lengths keep up."""
-    if not state.first_order:
-        state.first_order = order
-    by_lengths = state.head_start + state.length_gain * (order - state.first_order)
-    state.gain = min(state.labels // LABELS_A_UNIT, by_lengths, state.page_gain * state.page_count)
 
 
 @helper
@@ -239,14 +220,14 @@ def note_goals(state: TileState, page: int, top: int, left: int, walls: int) -> 
     side = len(state.lanes)
     if left > state.goal_right or left + side <= state.goal_left:
         return
-    i, end = state.cuts[2 * state.query + 1], state.cuts[2 * state.query + 2]
+    i, end = 0, len(state.goals)
     for row in range(max(top, state.goal_top), min(top + side, state.goal_bottom + 1)):
         first = state.origin + row * state.stride + left
-        i = bisect(state.ends, first, i, end)
-        while i < end and state.ends[i] < first + min(side, state.columns - left):
-            price = state.pages[start_of(state, page) + (row - top) * side + state.ends[i] - first]
+        i = bisect(state.goals, first, i, end)
+        while i < end and state.goals[i] < first + min(side, state.columns - left):
+            price = state.pages[start_of(state, page) + (row - top) * side + state.goals[i] - first]
             if price < state.far and beats_best(state, price, walls):
-                state.price, state.walls, state.goal = price, walls, state.ends[i]
+                state.price, state.walls, state.goal = price, walls, state.goals[i]
             i += 1
 
 

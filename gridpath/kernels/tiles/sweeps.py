@@ -70,16 +70,16 @@ def price_of(state: TileState, plane: int, row: int, factor: int) -> Vector:
 @helper
 def sideways(state: TileState, prices: Vector, steps: Vector) -> Vector:
     """The cheaper way into each lane from the two beside it, where a step costs `steps`."""
-    if state.is_backward:
+    if state.pays_left:
         prices = minimum(prices + steps, state.far)
     beside = minimum(lanes_up(prices, state.far), lanes_down(prices, state.far))
-    return beside if state.is_backward else beside + steps
+    return beside if state.pays_left else beside + steps
 
 
 @helper
 def diagonally(state: TileState, prices: Vector, source: int, target: int, turned: int) -> Vector:
     """What a row's diagonal moves offer the row beside it."""
-    paying = source if state.is_backward else target
+    paying = source if state.pays_left else target
     steps = price_of(state, DIAGONAL_PRICE + turned, paying, state.diagonal)
     if not state.free_sides:
         return sideways(state, prices, steps)
@@ -96,7 +96,7 @@ def offer(
     state: TileState, prices: Vector, source: int, target: int, turned: int, shut: Vector
 ) -> Vector:
     """What a row's moves offer the row beside it: at least `far` where that is `shut`."""
-    paying = source if state.is_backward else target
+    paying = source if state.pays_left else target
     offered = prices + (price_of(state, STRAIGHT_PRICE + turned, paying, state.straight) | shut)
     if state.has_diagonals:
         return minimum(offered, diagonally(state, prices, source, target, turned) | shut)

@@ -1,0 +1,191 @@
+"""Work out how much of the budget each move spends, where that is more than one cell's toll.
+
+A toll is what entering a cell spends: 0 if it is open, a wall's hardness, or SOLID. With `edges` or
+a large agent, a move spends something else, which a table holds. An edit redoes only a box of it.
+"""
+
+import math
+from collections.abc import Iterator, Mapping, Sequence
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from gridpath.engine.padded import PaddedGrid
+from gridpath.kernels.protocol import SOLID
+from gridpath.model.body import POINT, Body, margins, newly_covered
+from gridpath.model.moves import Moves
+from gridpath.model.positions import Index, Position
+
+Box = tuple[slice, ...]
+Edges = Mapping[Position, NDArray[np.uint8]]  # what a move spends from each cell, or SOLID
+
+BAND = 1 << 16  # cells are worked on so many at a time, so that they stay in the CPU's cache
+BOX_OVERHEAD = 1 << 12  # the cells that could be done in the time that it takes to begin a box
+
+
+class Cover:
+    """Sums of the tolls under a body, for each position in a box. Beyond the map all is solid.
+
+    A sum of `never` or more includes a solid cell.
+    """
+
+    def __init__(self, tolls: NDArray[np.uint8], body: Body, box: Box) -> None:
+        self._margin = max(margins(body))
+        if sum(margins(body)) >= min(tolls.shape):  # the body fits nowhere
+            self._margin, tolls = 0, tolls[:0]
+        # A point's sums are small, and NumPy is quicker with narrow integers.
+        self.never = np.uint16(1 << 12) if body == POINT else np.int64(1 << 32)
+        self._tolls = self.widened(window(tolls, _grown(box, [self._margin] * len(box))))
+        if self._margin:
+            self._row_sums = np.zeros((len(self._tolls), self._tolls.shape[1] + 1), np.int64)
+            self._tolls.cumsum(1, out=self._row_sums[:, 1:])
+
+    def widened(self, tolls: NDArray[np.uint8]) -> NDArray[Any]:
+        wide: NDArray[Any] = tolls + (tolls == SOLID) * self.never
+        return wide
+
+    def under(self, runs: Body) -> NDArray[Any]:
+        """Return the sum of the tolls under the body, or under a part of it."""
+        if not (margin := self._margin):
+            return self._tolls
+        rows, columns = (side - 2 * margin for side in self._tolls.shape)
+        total = np.zeros((rows, columns), np.int64)
+        for row, first, last in runs:
+            sums = self._row_sums[margin + row :][:rows]
+            total += sums[:, margin + last + 1 :][:, :columns]
+            total -= sums[:, margin + first :][:, :columns]
+        return total
+
+
+class Inflated(PaddedGrid):
+    """The map on which a large agent is a point: it has a wall wherever the body covers one.
+
+    For an agent of one cell it is a copy of the map, which may have a wider border.
+    """
+
+    def __init__(self, tolls: NDArray[np.uint8], border: Sequence[int], body: Body) -> None:
+        super().__init__(tolls, border)
+        self._map, self._body = tolls, body
+        self.refresh(None)
+
+    def refresh(self, edited: Index | None) -> None:
+        """Bring it up to date after an edit of these cells, or of all."""
+        for box in _boxes(self.shape, edited, max(margins(self._body))):
+            cover = Cover(self._map, self._body, box)
+            total = cover.under(self._body)
+            tolls = total > 0 if self._body != POINT else total
+            tolls = np.where(total >= cover.never, SOLID, tolls).astype(np.uint8)
+            changed = (tolls != self.inner(self.tolls)[box]).nonzero()
+            self.set(tuple(map(lambda i, part: i + part.start, changed, box)), tolls[changed])
+
+
+class SpendTable:
+    """`planes` has one plane for starting on each cell, and one for each move into each cell.
+
+    A plane is laid out like the padded map. The largest number of the table's type means that the
+    move is not allowed, because of a solid cell, a closed edge or the corner rule.
+    """
+
+    def __init__(
+        self,
+        tolls: NDArray[np.uint8],
+        edges: Edges,
+        padded: PaddedGrid,
+        moves: Moves,
+        body: Body,
+        is_wide: bool,
+    ) -> None:
+        """Without `is_wide` a spend takes one byte, and one of 255 or more is not allowed."""
+        self._tolls, self._edges, self._padded = tolls, edges, padded
+        self._moves, self._body = moves, body
+        dtype = np.uint32 if is_wide else np.uint8
+        self._never = np.iinfo(dtype).max
+        self.planes: NDArray[Any] = np.full(
+            (1 + len(moves.offsets), padded.size), self._never, dtype
+        )
+        self.refresh(None)
+
+    def refresh(self, edited: Index | None) -> None:
+        """Bring it up to date after an edit of these cells, or of all."""
+        reach = max(margins(self._body)) + max(self._padded.border)
+        for box in _boxes(self._tolls.shape, edited, reach):
+            for plane, (spends, is_closed) in zip(self.planes, self._spends(box), strict=True):
+                part = self._padded.inner(plane)[box]
+                part[...] = spends
+                np.putmask(part, is_closed | (spends > self._never), self._never)
+
+    def _spends(self, box: Box) -> Iterator[tuple[NDArray[Any], NDArray[np.bool_]]]:
+        """For each plane, yield what is spent in the box, and where that is not allowed."""
+        moves, body, border = self._moves, self._body, self._padded.border
+        cover = Cover(self._tolls, body, _grown(box, border))
+        standing = cover.under(body)
+        inside = tuple(
+            slice(b, b + part.stop - part.start) for b, part in zip(border, box, strict=True)
+        )
+        is_solid = standing >= cover.never
+        yield standing[inside], is_solid[inside]
+        for move in moves.offsets:
+            back = tuple(-d for d in move)
+            spends = (standing if body == POINT else cover.under(newly_covered(body, move)))[inside]
+            if self._edges:
+                spends = spends + self._edge_spends(cover, move, _moved(box, back))
+            is_closed = is_solid[inside] | is_solid[_moved(inside, back)] | (spends >= cover.never)
+            if moves.free_sides and all(move):
+                sides = (standing[_moved(inside, side)] == 0 for side in _straight_parts(back))
+                is_closed |= np.add(*sides, dtype=np.uint8) < moves.free_sides
+            yield spends, is_closed
+
+    def _edge_spends(self, cover: Cover, move: Position, sources: Box) -> Any:
+        """A diagonal with no array of its own takes the cheaper way round its corner."""
+        if move in self._edges:
+            return cover.widened(window(self._edges[move], sources))
+        if not (self._moves.has_corners and all(move)):
+            return cover.never * 0
+        parts = _straight_parts(move)
+        ways = [
+            self._edge_spends(cover, first, sources)
+            + self._edge_spends(cover, second, _moved(sources, first))
+            for first, second in (parts, parts[::-1])
+        ]
+        return np.minimum(*ways)
+
+
+def _straight_parts(diagonal: Position) -> tuple[Position, Position]:
+    return (diagonal[0], 0), (0, diagonal[1])
+
+
+def _boxes(shape: Position, cells: Index | None, reach: int) -> Iterator[Box]:
+    """Yield boxes that hold every position within `reach` of these cells, or else the whole map."""
+    corners = [((0,) * len(shape), shape)]
+    if cells is not None:
+        positions = np.transpose(cells)
+        lows, highs = (positions - reach).clip(0), (positions + reach + 1).clip(0, shape)
+        corners = [(lows.min(0).tolist(), highs.max(0).tolist())]
+        # Scattered cells get a box each, if that is less work than one box round them all.
+        apart = len(positions) * (BOX_OVERHEAD + (2 * reach + 1) ** len(shape))
+        if apart < math.prod(highs.max(0) - lows.min(0)):
+            corners = [*zip(lows.tolist(), highs.tolist(), strict=True)]
+    for low, high in corners:
+        *layers, rows, columns = map(slice, low, high)
+        others = math.prod(part.stop - part.start for part in (*layers, columns))
+        height = max(BAND // others, 4 * reach, 1)
+        for top in range(rows.start, rows.stop, height):
+            yield (*layers, slice(top, min(top + height, rows.stop)), columns)
+
+
+def _grown(box: Box, margins: Sequence[int]) -> Box:
+    return tuple(slice(part.start - m, part.stop + m) for part, m in zip(box, margins, strict=True))
+
+
+def _moved(box: Box, move: Position) -> Box:
+    return tuple(slice(part.start + d, part.stop + d) for part, d in zip(box, move, strict=True))
+
+
+def window(tolls: NDArray[np.uint8], box: Box) -> NDArray[np.uint8]:
+    """Return a copy of a box that may reach past the map, where it is solid."""
+    copy = np.full([part.stop - part.start for part in box], SOLID, np.uint8)
+    inside = tolls[tuple(slice(max(0, part.start), max(0, part.stop)) for part in box)]
+    firsts = [max(0, -part.start) for part in box]
+    copy[tuple(map(lambda first, n: slice(first, first + n), firsts, inside.shape))] = inside
+    return copy

@@ -1,0 +1,63 @@
+"""Runs several searches of one problem in turns, as a table says, until one of them answers."""
+
+from collections.abc import Callable, Iterator, Sequence
+from typing import Any, NamedTuple
+
+from gridpath.engine.problem import Problem
+from gridpath.solvers.search import Outcome, Search
+
+
+class Row(NamedTuple):
+    """A row of such a table. Each turn goes to the first row whose search has work to do."""
+
+    solver: type[Search]
+    allowance: Callable[[Any, "Course"], float]  # the work that this search may have done by now
+    applies: Callable[[frozenset[str]], bool] = lambda features: True  # besides being supported
+    delay: int = 0  # the search is not begun until the others have taken so many nanoseconds
+
+
+class Course:
+    """The searches that have been begun for one problem. Times are estimated from counted work."""
+
+    def __init__(self, problem: Problem, rows: Sequence[Row]) -> None:
+        """Each row must support the problem, and the last must never run out or give up."""
+        self.problem, self._rows = problem, rows
+        self.searches: dict[type[Search], Search] = {}
+        self.nanoseconds = 0
+        self.latest: Search | None = None  # the search that had the last turn
+
+    def next_outcome(self) -> Outcome:
+        """Return the shortest path within the budget, or an outcome with no path."""
+        while True:
+            search, until = self._next_turn()
+            work = search.work
+            outcome = search.advance(until)
+            self.latest = search
+            # A search that began before the budget was lowered may find a path that is now over it.
+            if outcome and outcome.walls <= self.problem.budget:
+                return outcome
+            self.nanoseconds += (search.work - work) * search.ns_per_work
+            if search.has_given_up:
+                search.free()
+
+    def _next_turn(self) -> tuple[Search, int]:
+        for solver, allowance, _, delay in self._rows:
+            if self.nanoseconds >= delay:
+                search = self.searches.get(solver)
+                if search is None:
+                    search = self.searches[solver] = solver(self.problem)
+                if not search.has_given_up and (until := allowance(search, self)) > search.work:
+                    return search, int(until) + 1
+        raise AssertionError("the last row must always have work to do")
+
+    def improvements(self) -> Iterator[Outcome]:
+        """Yield the shortest path, and then each longer one that breaks fewer walls."""
+        while (outcome := self.next_outcome()).walls >= 0:
+            yield outcome
+            if not outcome.walls:
+                break
+            self.problem = self.problem._replace(budget=outcome.walls - 1)
+
+    def release(self) -> None:
+        for search in self.searches.values():
+            search.release()
