@@ -7,6 +7,7 @@ The peers and the chart need the extra: pip install -e '.[bench]'
 
 import argparse
 import sys
+import textwrap
 from collections.abc import Sequence
 from importlib.util import find_spec
 from pathlib import Path
@@ -34,7 +35,10 @@ def listing() -> str:
     for name, suite in SUITES.items():
         lines.append(f"  {name:11} {suite.about}")
         if columns := [column for column, part in COLUMNS.items() if part.about == name]:
-            lines.append(f"  {'':11} or one column: {' '.join(columns)}")
+            text, indent = f"or one column: {' '.join(columns)}", " " * 14
+            lines += textwrap.wrap(
+                text, 90, initial_indent=indent, subsequent_indent=indent, break_on_hyphens=False
+            )
     return "\n".join(lines)
 
 

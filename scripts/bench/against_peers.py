@@ -25,7 +25,7 @@ def installed(libraries: Mapping[str, Sequence[Variant]]) -> dict[str, Sequence[
 def fastest(
     name: str, variants: Sequence[Variant], task: Task, answers: Mapping[Ends, Any]
 ) -> Search:
-    """A peer counts with the quickest of its variants that gives all these answers."""
+    """Return the quickest of a peer's variants that gives all these answers."""
     right = {}
     for search in filter(None, (variant(task) for variant in variants)):
         runs = {ends: best_of(partial(search.run, *ends), 1) for ends in answers}
@@ -58,7 +58,7 @@ def _race(lab: Lab, task: Task, pairs: Sequence[Ends]) -> dict[str, Ratio]:
     rivals = [fastest(name, variants, task, costs) for name, variants in libraries.items()]
     calls: list[Sequence[Callable[[], Any]]] = [[task.solve(ends) for ends in pairs]]
     calls += [[partial(rival.run, *ends) for ends in pairs] for rival in rivals]
-    # A turn is all the map's queries, or the others would empty the caches before every one.
+    # Each library runs all the map's queries in a row, so that its data stays in the CPU's caches.
     (results, ours), *runs = alternate([partial(_call_each, side) for side in calls])
     for result, ends in zip(results, pairs, strict=True):
         task.check(result, ends, costs[ends])

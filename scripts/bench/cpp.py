@@ -37,10 +37,10 @@ class Cpp:
         return library
 
     def search(self, task: Task, ends: Ends) -> Callable[[], float]:
-        """The call to time: it returns the least cost, or -1. K must be under 255."""
+        """Return a call that gives the least cost, or -1. K must be under 255."""
         is_unit = task.costs is None and task.moves != "octile"
         walls = np.pad(task.walls, 1)
-        costs = walls if task.costs is None else np.pad(task.costs, 1)  # or else it is not read
+        costs = walls if task.costs is None else np.pad(task.costs, 1)  # unread if all are 1
         layers = (layer.ctypes.data_as(ctypes.c_void_p) for layer in (walls, costs))
         cells = ((row + 1) * walls.shape[1] + column + 1 for row, column in ends)
         search = self._rival.bfs if is_unit else self._rival.astar
@@ -52,7 +52,7 @@ class Cpp:
         return self._run(task, 1)[0]
 
     def length_and_ms(self, task: Task, repeats: int) -> tuple[int, float]:
-        """The same, with the best time of its search."""
+        """Like `length`, with the best time of the program's search."""
         length, ms = self._run(task, 1)
         # Repeats share one process, so that its memory is as warm as gridpath's.
         repeats = min(repeats, 1 + int(PATIENCE_MS / ms))

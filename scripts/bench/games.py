@@ -39,7 +39,7 @@ def _slower(ours: Callable[[], Any], plain: Callable[[], Any]) -> tuple[Any, Any
 
 
 def _nearest_open(walls: NDArray[Any], share: float) -> tuple[int, int]:
-    """The open cell nearest a point on the diagonal, of those that are not in a pocket."""
+    """Return an open cell that is not walled in, about `share` of the way along the diagonal."""
     cells = np.argwhere(walls == 0)
     for cell in cells[abs(cells - np.multiply(walls.shape, share)).sum(1).argsort()[:400]].tolist():
         if gridpath.distance_field(walls, goal=cell, limit=LIMIT).costs.max() == LIMIT:
@@ -125,7 +125,7 @@ def _large_agent(lab: Lab, family: str, edits: bool) -> Cell:
 
 
 def _closest(lab: Lab, family: str, k: int) -> Cell:
-    """A solid wall halves the map, so that the start's side is the first to be used up."""
+    """A solid row cuts the goal off. The start has the smaller side, which is searched in full."""
     walls = lab.task(family, k).walls
     solid = np.zeros(walls.shape, bool)
     solid[len(walls) // 3] = True

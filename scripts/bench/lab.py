@@ -28,7 +28,7 @@ class Lab:
         return Cpp(self.build)
 
     def shape(self, rows: float = 1, columns: float = 1) -> Shape:
-        """Sides that are so many times the size."""
+        """A shape whose sides are these multiples of `size`."""
         return round(self.size * rows), round(self.size * columns)
 
     def task(self, family: str, k: int, shape: Shape | None = None) -> Task:
@@ -43,7 +43,7 @@ class Lab:
         return ((real, Task.of(real.name, real.walls, model, self.seed)) for real in self.maps)
 
     def save(self, task: Task) -> Path:
-        """Write the walls to a file, which lasts until the next is saved."""
+        """Write the walls to a file. Each call overwrites the same file."""
         self.build.mkdir(parents=True, exist_ok=True)
         path = self.build / "map.txt"
         path.write_bytes(b"".join(generate.contest_text(task.walls, task.k)))

@@ -12,7 +12,7 @@ from pathlib import Path
 import gridpath
 from bench.cpp import COMPILER
 
-PACKAGES = "numpy", "numba", "pyastar2d", "tcod", "dijkstra3d"
+PACKAGES = "numpy", "numba", "pyastar2d", "tcod", "dijkstra3d", "scikit-image"
 
 
 def describe() -> str:

@@ -1,5 +1,6 @@
 """Time a call or a whole process, and check what it answered."""
 
+import signal
 import subprocess
 import sys
 import time
@@ -37,20 +38,41 @@ def best_of(call: Callable[[], T], repeats: int) -> tuple[T, float]:
 
 
 def warm_best_of(call: Callable[[], T], repeats: int) -> tuple[T, float]:
-    """The same after one untimed call, which may have to compile."""
+    """Like `best_of`, after one untimed call, which may have to compile."""
     call()
     return best_of(call, repeats)
 
 
+class _OutOfTime(KeyboardInterrupt):
+    """Stops a search as Ctrl-C would, but can be told apart from it."""
+
+
+def at_most(ms: float, call: Callable[[], T]) -> tuple[T, float] | None:
+    """Time one call, or stop it and return None if it takes longer than `ms`."""
+
+    def stop(*_: object) -> None:
+        raise _OutOfTime
+
+    previous = signal.signal(signal.SIGALRM, stop)
+    try:
+        signal.setitimer(signal.ITIMER_REAL, ms / 1e3)
+        return best_of(call, 1)
+    except _OutOfTime:
+        return None
+    finally:
+        signal.setitimer(signal.ITIMER_REAL, 0)
+        signal.signal(signal.SIGALRM, previous)
+
+
 def alternate(calls: Sequence[Callable[[], Any]], turns: int = TURNS) -> list[tuple[Any, float]]:
-    """Return each call's quickest (answer, ms). Taking turns, they share the slow spells."""
+    """Return each call's quickest (answer, ms). They take turns, so a busy machine slows all."""
     return _quickest([[best_of(call, 1) for call in calls] for _ in range(turns)])
 
 
 def in_rounds(
     timers: Sequence[Callable[[int], tuple[Any, float]]], repeats: int
 ) -> list[tuple[Any, float]]:
-    """The same for sides that time themselves, as the best of `repeats` runs in a row."""
+    """Like `alternate`, for rivals that time themselves as the best of `repeats` runs in a row."""
     rounds, deadline = [], time.perf_counter() + ROUNDS_PATIENCE_S
     for _ in range(min(repeats, ROUNDS)):
         rounds.append([timer(repeats) for timer in timers])

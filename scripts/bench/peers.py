@@ -115,7 +115,7 @@ def _tcod_dijkstra2d(task: Task, field: bool = False) -> Search:
     return Search(run, _lengths) if field else _path_search(task, run)
 
 
-# By the name that each library is imported by.
+# The keys are the names that the libraries are imported by.
 PATH_FINDERS: dict[str, Sequence[Variant]] = {
     "pyastar2d": [_pyastar2d],
     "tcod": [_tcod_astar, _tcod_pathfinder, _tcod_dijkstra2d],

@@ -53,7 +53,7 @@ def _load(file: Path) -> RealMap:
 
 
 def _open_cell(walls: Walls, text: str) -> Position:
-    """The C++ searches check nothing, and take the start to be open."""
+    """Parse a position. It must be an open cell, since the C++ searches assume so."""
     try:
         row, column = map(int, text.split(","))
     except ValueError:

@@ -17,7 +17,7 @@ from bench.task import Ends, Task
 
 QUERIES = 1000
 STEPS = 20
-TURNS = 7  # each is brief
+TURNS = 7  # more than usual, since each turn is brief
 
 
 def short(lab: Lab, k: int) -> Table:
@@ -74,7 +74,7 @@ def _nearby_ends(lab: Lab, task: Task) -> list[Ends]:
 
 
 def _steps_nearby(lab: Lab, task: Task, ends: Ends) -> float:
-    """By C++ on a window of the map, which is exact for paths of up to twice `STEPS`."""
+    """Ask C++ about a window of the map. That is exact for paths of up to twice `STEPS`."""
     (row, column), (goal_row, goal_column), reach = *ends, 2 * STEPS
     top, left = max(row - reach, 0), max(column - reach, 0)
     window = replace(task, walls=task.walls[top : row + reach + 1, left : column + reach + 1])

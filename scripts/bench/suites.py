@@ -4,7 +4,7 @@ from collections.abc import Callable
 from functools import partial
 from typing import NamedTuple
 
-from bench import against_peers
+from bench import against_peers, rasters
 from bench.against_cpp import MODELS, WORKLOADS, generated, real
 from bench.among_solvers import generated_auto, real_auto, solvers
 from bench.budgets import budgets
@@ -13,6 +13,7 @@ from bench.judges import judges
 from bench.lab import Lab
 from bench.other_queries import RACES, other_queries
 from bench.short_queries import short
+from bench.sieges import sieges
 from bench.table import Table
 from bench.whole_process import memory
 
@@ -32,16 +33,19 @@ SUITES = {
     "short": Suite("many short queries on one Grid", partial(short, k=3)),
     "games": Suite("frames of agents, limits, large agents and nearest cells", games),
     "budgets": Suite("large K with costs, octile and hardness", budgets),
+    "sieges": Suite("K in the hundreds over costs and hard walls", sieges),
+    "rasters": Suite("floating-point costs against scikit-image and dijkstra3d", rasters.rasters),
     "memory": Suite("peak memory, and the first run's time", memory),
     "judges": Suite("solve --problem 16933 against plain C++", judges),
     "solvers": Suite("each solver's time, K=10", partial(solvers, k=10)),
     "queries": Suite("trade-offs, fields and threads", other_queries),
 }
 ON_REQUEST = "solvers", "queries"  # left out of the default run, to keep it short
-# Single columns of those, for tuning. `about` names the whole.
+# One column of a suite can be run alone, for tuning. Its `about` is the name of that suite.
 COLUMNS = {
     **{name: Suite("real", partial(real, models=[name]), True) for name in MODELS},
     **{name: Suite("generated", partial(generated, workloads=[name])) for name in WORKLOADS},
     **{name: Suite("queries", partial(other_queries, races=[name])) for name in RACES},
+    **{name: Suite("rasters", partial(rasters.rasters, races=[name])) for name in rasters.RACES},
 }
 CHARTED = "real"

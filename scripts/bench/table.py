@@ -9,7 +9,7 @@ Rows = dict[str, dict[str, Cell]]
 
 
 class Ratio(float):
-    """A cell that is printed as so many times."""
+    """A cell that is printed with a multiplication sign."""
 
 
 @dataclass
@@ -31,12 +31,13 @@ class Table:
         cells = {name: row.get(column) for name, row in self.rows.items()}
         return {name: cell for name, cell in cells.items() if isinstance(cell, Ratio)}
 
-    def summarise(self, with_mean: bool = False) -> "Table":
-        """Sum up each column of speed-ups. The worst is that of every row, however quick."""
+    def summarise(self, with_mean: bool = False, is_slowdown: bool = False) -> "Table":
+        """Add each column's typical and worst ratio. A low one is bad, unless it is a slowdown."""
+        worse = max if is_slowdown else min
         for column in self.columns:
             if ratios := self.ratios(column):
-                worst = min(ratios, key=ratios.__getitem__)
-                cells: dict[str, Cell] = {"typical": typical(ratios.values())}
+                worst = worse(ratios, key=ratios.__getitem__)
+                cells: dict[str, Cell] = {"typical": typical(ratios.values(), is_slowdown)}
                 if with_mean:
                     cells["geometric mean"] = Ratio(statistics.geometric_mean(ratios.values()))
                 cells |= {"worst": ratios[worst], "worst on": worst}
@@ -53,9 +54,10 @@ class Table:
         return f"### {self.title}\n\n{body}\n\n{self.note}".rstrip()
 
 
-def typical(ratios: Collection[float]) -> Ratio:
-    """The lower of the geometric mean and the median, so that one map cannot carry it."""
-    return Ratio(min(statistics.geometric_mean(ratios), statistics.median(ratios)))
+def typical(ratios: Collection[float], is_slowdown: bool = False) -> Ratio:
+    """The worse of the geometric mean and the median, so that one good map cannot flatter it."""
+    worse = max if is_slowdown else min
+    return Ratio(worse(statistics.geometric_mean(ratios), statistics.median(ratios)))
 
 
 def show(cell: Cell) -> str:

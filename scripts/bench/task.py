@@ -1,4 +1,4 @@
-"""A map with its rules, as every side of a race is given it, and the replay of a path on it."""
+"""A map and its rules, which every rival in a race is given, and the check of a path on it."""
 
 import math
 from collections.abc import Callable
@@ -45,12 +45,12 @@ class Task:
         return (0, 0), (self.walls.shape[0] - 1, self.walls.shape[1] - 1)
 
     def random_ends(self, count: int, seed: int) -> list[Ends]:
-        """Open cells, as a search from inside a wall often ends at once."""
+        """Pairs of open cells. A search from inside a wall would often end at once."""
         cells = np.random.default_rng(seed).choice(np.argwhere(self.walls == 0), (count, 2))
         return [(tuple(start), tuple(goal)) for start, goal in cells.tolist()]
 
     def solve(self, ends: Ends, solver: Any = "auto") -> Callable[[], gridpath.Result]:
-        """The call to time."""
+        """Return the query as a call that can be timed."""
         grid, k, moves, (start, goal) = self.grid, self.k, self.moves, ends
         return lambda: gridpath.solve(grid, k, start=start, goal=goal, moves=moves, solver=solver)
 

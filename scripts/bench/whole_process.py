@@ -39,7 +39,7 @@ def memory(lab: Lab) -> Table:
     for shape, k in ((side, side), 10**6), ((1, line), line), ((line, 1), line):
         task = lab.task("random20", k, shape)
         for flags in [], ["--path"]:
-            # The budget outlasts a straight path, so the length is known without a search.
+            # The budget is enough for any direct path, so the length is known without a search.
             add(task, flags, _once_warm(lab, task, flags, sum(shape) - 1))
 
     task = lab.task("random35", 100)

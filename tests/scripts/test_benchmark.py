@@ -1,6 +1,7 @@
 import dataclasses
 import gzip
 import shutil
+import signal
 import sys
 import time
 
@@ -14,7 +15,7 @@ import benchmark
 import gridpath
 from bench import against_cpp, against_peers, among_solvers, games, peers, short_queries
 from bench import lab as lab_module
-from bench.measure import BenchmarkError, run_process
+from bench.measure import BenchmarkError, at_most, run_process
 from bench.peers import Search
 from bench.suites import SUITES
 from bench.table import Ratio, Table
@@ -68,7 +69,8 @@ def test_the_suites_run(run, maps):
 
 
 def test_the_default_run_has_the_real_maps_only_when_given_them(maps):
-    others = ["generated", "auto", "short", "games", "budgets", "memory", "judges"]
+    others = ["generated", "auto", "short", "games", "budgets", "sieges", "rasters"]
+    others += ["memory", "judges"]
     assert benchmark.parse([]).suites == others
     assert benchmark.parse([maps()]).suites == ["real", "real-peers", "real-auto", *others]
 
@@ -206,6 +208,29 @@ def test_peak_memory_is_the_childs_own(save):
     ballast = np.ones(200 * 10**6, np.uint8)
     child = run_process([sys.executable, "-c", "print(len(b'x' * 50_000_000))"], save(""))
     assert 50e6 == child.answer < child.peak_mb * 1e6 < ballast.nbytes
+
+
+@pytest.mark.parametrize("column", ["octile-float64:scikit-image", "8-float32:dijkstra3d"])
+def test_a_path_that_a_peer_beats_fails_the_run(run, monkeypatch, column):
+    for module in "scipy", "skimage", "dijkstra3d":
+        pytest.importorskip(module)
+    solve = gridpath.solve
+    monkeypatch.setattr(gridpath, "solve", lambda grid, **rest: solve(grid, **rest | {"moves": 4}))
+    status, _, err = run(column)
+    assert status == 1
+    assert "the peer's path costs" in err
+
+
+def test_a_call_that_never_ends_is_stopped():
+    assert at_most(50, lambda: time.sleep(600)) is None
+    assert at_most(1e6, lambda: 7)[0] == 7
+    assert signal.getitimer(signal.ITIMER_REAL) == (0, 0)
+
+
+def test_the_worst_slowdown_is_the_largest():
+    rows = {name: {"slower": Ratio(ratio)} for name, ratio in {"a": 1, "b": 2, "c": 32}.items()}
+    out = Table("title", "Map", rows=rows).summarise(is_slowdown=True).markdown()
+    assert row(out, "**typical**") + row(out, "**worst on**") == [f"4.00{TIMES}", "c"]
 
 
 def test_one_map_cannot_carry_the_summary_and_none_hides_from_it():
