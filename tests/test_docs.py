@@ -63,9 +63,11 @@ def test_shell_sessions(path):
 def test_each_format_has_an_example(name, save):
     section = page("formats.md").partition(f"\n## `{name}`\n")[2]
     path = save(blocks(section, r"\w+")[0], "example")
-    if name == "numpy":
+    if name == "geotiff":
+        pytest.importorskip("rasterio")
+    if written := {"numpy": "map.npy", "geotiff": "map.tif"}.get(name):
         exec(path.read_text("utf-8"), {})
-        path = "map.npy"
+        path = written
     save("P2 2 1 255 0 255", "floor.pgm")
     grid = gridpath.load(path)
     assert grid.info.format == name

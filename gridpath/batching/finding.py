@@ -18,6 +18,7 @@ _OTHER_KINDS = (
     *(".py", ".pyc", ".ipynb", ".sh", ".c", ".cpp", ".java", ".exe"),
     *(".scen", ".tsx", ".tsj", ".tx", ".tj", ".ans", ".out"),  # These accompany maps.
     *(".3dscen", ".prj", ".aux.xml", ".tiled-project", ".tiled-session"),
+    *(".tfw", ".msk", ".ovr", ".geojson"),
 )
 _MAY_NAME_OTHERS = (".yaml", ".yml", ".tmx", ".tmj", ".json", ".ldtk")
 

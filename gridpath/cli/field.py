@@ -4,11 +4,15 @@ import gridpath
 from gridpath.cli import hints, options, output, progress
 from gridpath.errors import GridError, naming, quote
 
+_FLAT = {"csv": "a table", "tif": "a GeoTIFF"}
+
 
 @click.command("field")
 @options.map_argument
 @options.k_option
-@click.option("--out", type=click.Path(), metavar="FILE", help="A .npy or .csv file to write.")
+@click.option(
+    "--out", type=click.Path(), metavar="FILE", help="A .npy, .csv or .tif file to write."
+)
 @click.option("--image", type=click.Path(), metavar="FILE", help="A .png file for a heat map.")
 @click.option("--outward", is_flag=True, help="Spread from the map's own start.")
 @options.search_options
@@ -34,31 +38,42 @@ def command(
     """
     import numpy as np
 
+    from gridpath.formats import geotiff
+
     if out is None and image is None:
         raise click.UsageError("Give --out FILE, --image FILE or both.")
     outward = outward or any(isinstance(start, tuple) for start in setup.reading["start"])
     if outward and any(isinstance(goal, tuple) for goal in setup.reading["goal"]):
         raise click.UsageError("A field that spreads from a start takes no --goal.")
-    is_csv = out is not None and out.lower().endswith(".csv")
-    if out is not None and not (is_csv or out.lower().endswith(".npy")):
-        raise GridError(f"--out {quote(out)} must end in .npy or .csv")
+    kind = None if out is None else _kind_of(out)
     if image is not None:
         output.check_png(image)
     grid = setup.load_for([out, image], name)
-    if is_csv and len(grid.shape) > 2:
-        raise GridError("a 3-D field does not fit a table; write .npy")
+    if kind in _FLAT and len(grid.shape) > 2:
+        raise GridError(f"a 3-D field does not fit {_FLAT[kind]}; write .npy")
+    if kind == "tif":  # This refuses now a CRS that could not be written after the search.
+        geotiff.encode(np.zeros((1, 1)), grid.info)
     if image is not None:
         output.check_drawable(grid)
     k, start = options.budget(grid, k), setup.checked(grid).starts if outward else None
     with progress.shown():
         field = gridpath.distance_field(grid, k, start=start, **setup.query(grid))
     hints.name_blocked_source(grid, setup, "start" if outward else "goal", field.k)
-    if out is not None:
+    if out is not None and kind == "tif":
+        output.write_file(out, geotiff.encode(setup.units(grid).cost(field.costs), grid.info))
+    elif out is not None:
         values = setup.units(grid).cost(field.costs) if setup.world else field.lengths
         with naming(out), open(out, "wb") as file:
-            if is_csv:
+            if kind == "csv":
                 np.savetxt(file, values, "%s", ",")
             else:
                 np.save(file, values)
     if image is not None:
         output.write_image(image, grid, field)
+
+
+def _kind_of(out: str) -> str:
+    _, dot, suffix = out.lower().rpartition(".")
+    if not dot or suffix not in ("npy", "csv", "tif", "tiff"):
+        raise GridError(f"--out {quote(out)} must end in .tif, .npy or .csv")
+    return suffix[:3]

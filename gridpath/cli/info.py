@@ -38,6 +38,7 @@ def _facts(grid: Grid, setup: options.Setup) -> Iterator[tuple[str, str]]:
     import numpy as np
 
     from gridpath.formats.choice import offered
+    from gridpath.formats.gis import crs_name
     from gridpath.model.options import checked_options
     from gridpath.model.query import make_query
 
@@ -55,6 +56,8 @@ def _facts(grid: Grid, setup: options.Setup) -> Iterator[tuple[str, str]]:
         yield "lattice", info.lattice
     if info.placement:
         yield "world", str(info.placement)
+    if info.crs:
+        yield "crs", quote(crs_name(info.crs), 80)
     solid = np.zeros(grid.shape, bool) if grid.solid is None else grid.solid
     kinds = {"walls": grid.walls & ~solid, "open": ~grid.walls & ~solid, "solid": solid}
     for (kind, cells), symbols in zip(kinds.items(), info.symbols, strict=True):

@@ -194,7 +194,9 @@ def _choice(name: str, choices: str, text: str) -> Decorator:
     return click.option(name, type=click.Choice(choices.split()), help=text)
 
 
-_FORMATS = "contest, drawn, table, list, numpy, image, movingai, 3dmap, asc, ros, tiled or ldtk"
+_FORMATS = (
+    "contest, drawn, table, list, numpy, image, geotiff, movingai, 3dmap, asc, ros, tiled or ldtk"
+)
 
 map_argument = click.argument(
     "name", metavar="[MAP]", required=False, type=click.Path(readable=False)

@@ -113,5 +113,10 @@ def write_image(
         picture.save(target, "PNG")
 
 
+def write_file(target: str, content: bytes) -> None:
+    with naming(target), open(target, "wb") as file:
+        file.write(content)
+
+
 def position_text(position: Iterable[float]) -> str:
     return ",".join(COORDINATE % part for part in position)

@@ -19,6 +19,7 @@ from gridpath.cli.output import (
     number_text,
     position_text,
     say,
+    write_file,
     write_image,
 )
 from gridpath.errors import GridError
@@ -44,6 +45,7 @@ class Report:
     json: bool
     show: bool
     image: str | None
+    geojson: str | None
 
     @property
     def draws(self) -> bool:
@@ -51,30 +53,37 @@ class Report:
 
     @property
     def needs_path(self) -> bool:
-        return self.path or self.waypoints or self.json or self.draws
+        return self.path or self.waypoints or self.json or self.draws or self.geojson is not None
 
     def targets(self) -> list[str | int | None]:
         """Return the outputs, which must not also be inputs. Refuse flags that conflict."""
         if self.show and self.json:
             raise GridError("--show would spoil the output of --json; use --image FILE with it")
-        if self.image is None:
+        if self.image is not None:
+            check_png(self.image)
+        files = [file for file in (self.image, self.geojson) if file is not None]
+        if not files:
             return []
         from gridpath.formats.guard import STDOUT
 
-        check_png(self.image)
-        return [self.image, STDOUT]
+        return [*files, STDOUT]
 
     def load(self, name: str | None, setup: Setup) -> Grid:
         """Read the map, and refuse before the search what could not be written after it."""
         grid = setup.load_for(targets, name) if (targets := self.targets()) else setup.load(name)
         if self.draws:
             check_drawable(grid)
+        if self.geojson is not None:
+            from gridpath.formats import geojson
+
+            geojson.check(grid)
         return grid
 
     def write(self, answer: float | str, grid: Grid, result: Result, setup: Setup) -> None:
         """Print the answer and what the flags ask for. `--json` includes a judge's text answer."""
         units = setup.units(grid)
         waypoints = gridpath.waypoints(grid, result) if self.waypoints else None
+        route = result.path if waypoints is None else waypoints
         if result.partial:
             end = position_text(units.points(result.path[-1]))
             say(f"the path is partial: no goal can be reached, so it ends at the closest, {end}")
@@ -85,12 +94,19 @@ class Report:
             else:
                 print(number_text(answer))
                 if self.path or self.waypoints:
-                    _write_lines(result.path if waypoints is None else waypoints, units)
+                    _write_lines(route, units)
             if self.draws:
                 sys.stdout.flush()  # a picture with no path takes another search
             if self.show:
                 show(grid, result, waypoints)
         finally:  # even if the reader of a pipe has left
+            if self.geojson is not None:
+                from gridpath.formats import geojson
+
+                measures = {"cost": units.cost(result.cost), "walls": result.walls}
+                if setup.closest:
+                    measures["partial"] = result.partial
+                write_file(self.geojson, geojson.encode(grid, route, measures))
             if self.image is not None:
                 write_image(self.image, grid, result, waypoints)
 
@@ -103,6 +119,7 @@ report_options = bundle(
     click.option("--json", is_flag=True, help="Print one JSON object, the path included."),
     click.option("--show", is_flag=True, help="Also draw the map and the path in the terminal."),
     click.option("--image", type=click.Path(), metavar="FILE", help="Draw them in a .png file."),
+    click.option("--geojson", type=click.Path(), metavar="FILE", help="Write the path for a GIS."),
 )
 
 

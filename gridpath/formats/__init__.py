@@ -18,6 +18,7 @@ from gridpath.grid import Grid
 # The first that matches is taken, and only then is its module imported.
 FORMATS: dict[str, tuple[str, Callable[[Source, Options], bool]]] = {
     "numpy": ("npy", detect.numpy),
+    "geotiff": ("geotiff", detect.geotiff),
     "image": ("images.picture", detect.image),
     "movingai": ("text.movingai", detect.movingai),
     "3dmap": ("text.voxels", detect.voxels),

@@ -62,6 +62,13 @@ def beside(source: Source, suffix: str) -> list[str]:
     return list(filter(os.path.isfile, found))
 
 
+def beside_tiff(source: Source) -> dict[str, str]:
+    """Return the files that may give a TIFF its place, no-data value or mask, by usual suffix."""
+    own = os.path.splitext(source.name.removesuffix(".gz"))[1]
+    suffixes = {".tfw": ".tfw", ".tif.aux.xml": f"{own}.aux.xml", ".tif.msk": f"{own}.msk"}
+    return {usual: path for usual, suffix in suffixes.items() for path in beside(source, suffix)}
+
+
 def nearest(source: Source, suffix: str) -> list[str]:
     """Return the files with this suffix in the nearest folder, from the map's up, that has any."""
     if isinstance(source.fetch, Sent):

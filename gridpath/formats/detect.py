@@ -1,11 +1,15 @@
 """Recognise each format by its content, without importing its reader. `FORMATS` gives the order."""
 
 import re
+import struct
 
 from gridpath.formats.options import Options
 from gridpath.formats.source import HEAD, Source
 
 _NETPBM = b"P1", b"P2", b"P3", b"P4", b"P5", b"P6"
+_TIFF = b"II*\0", b"MM\0*", b"II+\0", b"MM\0+"  # The last two begin a BigTIFF.
+# These tags give a pixel's size, a tie point, a transform, a CRS and a no-data value.
+_GEOTIFF_TAGS = {33550, 33922, 34264, 34735, 42113}
 _LIST = "|".join(
     (
         r"""[\[{]\s*+((//|#)[^\n]*+\s*+){0,30}+(vec!)?[\[{"']""",  # [[ or {"
@@ -28,6 +32,35 @@ def has_line(source: Source, word: str, rest: str) -> bool:
 
 def numpy(source: Source, options: Options) -> bool:
     return source.data.startswith((b"\x93NUMPY", b"PK\x03\x04", b"PK\x05\x06"))
+
+
+def geotiff(source: Source, options: Options) -> bool:
+    """This must work without rasterio, so that such a file is never taken for a picture."""
+    if not source.data.startswith(_TIFF):
+        return False
+    if _GEOTIFF_TAGS & _tiff_tags(source.data):
+        return True
+    from gridpath.formats.companions import beside_tiff
+
+    return any(  # An .aux.xml file often holds only statistics.
+        not suffix.endswith(".xml") or re.search(b"<NoData|<GeoTransform", source.fetch(path))
+        for suffix, path in beside_tiff(source).items()
+        if source.fetch
+    )
+
+
+def _tiff_tags(data: bytes) -> set[int]:
+    """Return the tags in a TIFF's first directory, which is a count followed by entries."""
+    order = "<" if data.startswith(b"II") else ">"
+    pointer, counter, entry = ("8xQ", "Q", "H18x") if b"+" in data[2:4] else ("4xI", "H", "H10x")
+    try:
+        (start,) = struct.unpack_from(order + pointer, data)
+        (count,) = struct.unpack_from(order + counter, data, start)
+        start += struct.calcsize(counter)
+        entries = data[start : start + count * struct.calcsize(entry)]
+        return {tag for (tag,) in struct.iter_unpack(order + entry, entries)}
+    except (struct.error, OverflowError):  # Pillow reports the damage.
+        return set()
 
 
 def image(source: Source, options: Options) -> bool:

@@ -77,7 +77,7 @@ def named_files(name: str, content: bytes | None = None) -> list[str]:
         if content[:1].isdigit():  # Most maps are rows of digits, which name no file.
             return []
         source = Source(content, name, read_file)
-        for kind in "asc", "ldtk", "tiled", "ros":
+        for kind in "geotiff", "asc", "ldtk", "tiled", "ros":
             if formats.FORMATS[kind][1](source, Options()):
                 named: list[str] = formats.reader(kind).named_files(source)
                 return named

@@ -12,7 +12,7 @@ from gridpath.formats.markers import markers_in
 from gridpath.formats.options import Ends, Options
 from gridpath.formats.sheet import Sheet
 from gridpath.grid import Grid
-from gridpath.model.info import MapInfo
+from gridpath.model.info import MapInfo, packed
 from gridpath.model.positions import Position, position_of
 from gridpath.model.world import Placement
 
@@ -29,7 +29,8 @@ def to_grid(sheet: Sheet, options: Options, format_name: str) -> Grid:
     for symbol in options.wall + options.solid:
         if not legend.among([symbol]).any():
             sheet.notes.append(f"no cell is {quote(symbol)}")
-    _note_if_uniform(legend, options, walls, walls | solid)
+    unknown = legend.none if sheet.unknown is None else sheet.unknown & (walls | solid)
+    _note_if_uniform(legend, options, walls, solid)
 
     layers: dict[str, NDArray[Any]] = {}
     numbers = legend.numbers
@@ -37,7 +38,7 @@ def to_grid(sheet: Sheet, options: Options, format_name: str) -> Grid:
         layers["hardness"] = np.where(walls, np.nan_to_num(numbers, nan=1), 0)
     elif options.values == "cost":
         legend.refuse((numbers < 0) & ~(walls | solid | ends), "is a negative cost")
-        layers["costs"] = np.where(numbers >= 0, numbers, 1)  # A cell with no number costs 1.
+        layers["costs"] = np.where((numbers >= 0) & ~unknown, numbers, 1)  # No number costs 1.
     if solid.any():
         layers["solid"] = solid
     spread: dict[str, Any] = {name: legend.spread(layer) for name, layer in layers.items()}
@@ -57,6 +58,9 @@ def to_grid(sheet: Sheet, options: Options, format_name: str) -> Grid:
         *sheet.choice,
         sheet.lattice,
         tuple(sheet.doubtful_ends.items()),
+        sheet.transform or (placement.transform(grid.shape[0]) if placement else ()),
+        sheet.crs,
+        packed(legend.spread(unknown)) if unknown.any() else b"",
     )
     grid.info = info
     return grid
@@ -74,18 +78,18 @@ def _placement(sheet: Sheet, options: Options) -> Placement | None:
     return None
 
 
-def _note_if_uniform(legend: Legend, options: Options, walls: Mask, blocked: Mask) -> None:
+def _note_if_uniform(legend: Legend, options: Options, walls: Mask, solid: Mask) -> None:
     """Add a note if an option leaves no walls or no open cells, since that is seldom meant."""
     rules = options.wall_rules | {"--invert": options.invert}
     takes_floor = {"0", *OPEN}.intersection(options.solid) or (options.solid and not walls.any())
     others = {"--solid": bool(takes_floor), "--layer": bool(options.layer)}
     if any(rules.values()) and not legend.count(walls):
         left = "no walls"
-    elif any((rules := rules | others).values()) and not legend.count(~blocked):
+    elif any((rules := rules | others).values()) and not legend.count(~(walls | solid)):
         left = "no open cell, only walls"
     else:
         return
-    numbers = legend.numbers[np.isfinite(legend.numbers)]
+    numbers = legend.numbers[np.isfinite(legend.numbers) & ~solid]
     if rules["--threshold"] and numbers.size and legend.sheet.walls is None:
         left += f"; the numbers run from {numbers.min():g} to {numbers.max():g}"
     legend.sheet.notes.append(f"{' with '.join(filter(rules.get, rules))} leaves {left}")

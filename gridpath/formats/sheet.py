@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 from gridpath.errors import GridError, quote
 from gridpath.model.info import Choice
 from gridpath.model.positions import Position
-from gridpath.model.world import Placement
+from gridpath.model.world import Placement, Transform
 
 
 class Sheet:
@@ -24,6 +24,7 @@ class Sheet:
     # are any, and otherwise `cells`. An option such as `--wall` overrides the walls.
     walls: NDArray[np.bool_] | None = None
     solid: NDArray[np.bool_] | None = None
+    unknown: NDArray[np.bool_] | None = None  # Pictures tell these cells, with no data, from walls.
     # This takes the blocked cells, once options are applied, and returns the starts and the goals.
     find_ends: Callable[[NDArray[np.bool_]], Sequence[tuple[Position, ...]]] | None = None
     choice = Choice(())  # The maps that the file holds, and which was read.
@@ -37,6 +38,8 @@ class Sheet:
     k_is_implied = False
     placement: Placement | None = None  # A placement that is not usable counts as none.
     why_unplaced = "its format gives none"
+    transform: Transform = ()  # A raster gives this, and it is otherwise found from `placement`.
+    crs = ""
     lines: Sequence[int] | None = None  # The line of the file that each row came from.
 
     def __init__(self, cells: NDArray[Any], symbols: Sequence[str] | None = None) -> None:

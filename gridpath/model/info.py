@@ -1,9 +1,13 @@
 """What a file said besides its cells."""
 
+import math
 from typing import NamedTuple
 
+import numpy as np
+from numpy.typing import NDArray
+
 from gridpath.model.positions import Position
-from gridpath.model.world import Placement
+from gridpath.model.world import Placement, Transform
 
 
 class Choice(NamedTuple):
@@ -30,3 +34,17 @@ class MapInfo(NamedTuple):
     # Pairs of "start" or "goal" and a message. The file names that end in a way that could mean
     # two cells, so a query that would fall back on a corner for it is refused with the message.
     doubtful_ends: tuple[tuple[str, str], ...] = ()
+    transform: Transform = ()  # Cells in degrees, or not square, have this but no `placement`.
+    crs: str = ""  # The coordinate reference system, as well-known text.
+    unknown: bytes = b""  # The cells that are blocked for lack of data, as `packed` gives them.
+
+    def unknown_cells(self, shape: Position) -> NDArray[np.bool_]:
+        if not self.unknown:
+            return np.zeros(shape, bool)
+        bits = np.unpackbits(np.frombuffer(self.unknown, np.uint8), count=math.prod(shape))
+        return bits.view(bool).reshape(shape)
+
+
+def packed(cells: NDArray[np.bool_]) -> bytes:
+    """Return a mask with one bit a cell, or no bytes if it is empty."""
+    return np.packbits(cells).tobytes() if cells.any() else b""

@@ -1,5 +1,6 @@
 """Convert between a 2-D map's cells and the world coordinates that its file gives."""
 
+import cmath
 import math
 from typing import Any, NamedTuple
 
@@ -12,6 +13,11 @@ from gridpath.model.positions import Position
 DIGITS = 14  # Results are rounded to this many significant digits, which hides float noise.
 _LARGEST = 1e9  # Neither a resolution nor its inverse may exceed this.
 _FARTHEST = 1e11  # With an origin more cells than this from zero, rounding would merge cells.
+_SQUARE = 1e-6  # A cell's sides may differ by this fraction, and it still counts as a square.
+
+# Six numbers, as rasterio's `Affine` has them: x = a column + b row + c, and y = d column + e row
+# + f, measured from the top left corner. Unlike a `Placement`, this fits cells of any shape.
+Transform = tuple[float, ...]
 
 
 class Placement(NamedTuple):
@@ -38,15 +44,21 @@ class Placement(NamedTuple):
         is_near = math.hypot(self.x, self.y) <= self.resolution * _FARTHEST
         return 1 / _LARGEST <= self.resolution <= _LARGEST and is_near and math.isfinite(self.yaw)
 
-    def lies_apart_from(self, other: "Placement", shape: Position) -> bool:
-        """Whether two maps of this shape differ in unit, or at a corner by a tenth of a cell."""
-        if "px" in (self.unit, other.unit):  # A game level's pixels are no place in the world.
-            return False
-        if self.unit and other.unit and self.unit != other.unit:
-            return True
-        corners = np.array([(0, 0), shape])
-        gap = abs(self._points(shape, corners) - other._points(shape, corners)).max()
-        return bool(gap > self.resolution / 10)
+    @classmethod
+    def of(cls, transform: Transform, rows: int, unit: str) -> "Placement | None":
+        """Return the placement of a raster, or None if its cells are not square."""
+        right, down, corner = map(complex, transform[:3], transform[3:])
+        y_is_up = cmath.isclose(down, right * -1j, rel_tol=_SQUARE)
+        if not (y_is_up or cmath.isclose(down, right * 1j, rel_tol=_SQUARE)):
+            return None
+        origin = corner + down * rows if y_is_up else corner
+        return cls(abs(right), origin.real, origin.imag, cmath.phase(right), y_is_up, unit)
+
+    def transform(self, rows: int) -> Transform:
+        right = cmath.rect(self.resolution, self.yaw)
+        down = right * (-1j if self.y_is_up else 1j)
+        corner = complex(self.x, self.y) - (down * rows if self.y_is_up else 0)
+        return right.real, down.real, corner.real, right.imag, down.imag, corner.imag
 
     def _axes(self) -> NDArray[np.float64]:
         cos, sin = math.cos(self.yaw), math.sin(self.yaw)
@@ -103,6 +115,27 @@ class Units(NamedTuple):
             scaled = np.asarray(cost, np.float64) * self.placement.resolution
         costs = np.where(scaled < 0, -1, _rounded(scaled, scaled))
         return costs if costs.ndim else float(costs)
+
+
+def transformed(transform: Transform, places: NDArray[Any]) -> NDArray[np.float64]:
+    """Convert fractional (row, column) offsets from the top left corner to world points."""
+    right, down, corner = np.reshape(transform, (2, 3)).T
+    points: NDArray[np.float64] = places @ np.array([down, right]) + corner
+    return points
+
+
+@np.errstate(all="ignore")
+def lie_apart(first: Transform, second: Transform, shape: Position) -> bool:
+    """Whether two maps of this shape differ at a corner by more than a tenth of a cell."""
+    corners = np.array([(0, 0), (0, 1), (1, 0), (1, 1)]) * shape
+    gap = abs(transformed(first, corners) - transformed(second, corners)).max()
+    return bool(gap > min(map(math.hypot, first[:2], first[3:5])) / 10)
+
+
+def transform_text(transform: Transform) -> str:
+    width, height = map(math.hypot, transform[:2], transform[3:5])
+    corner = f"{transform[2]:.15g},{transform[5]:.15g}"
+    return f"cells of {width:.15g} by {height:.15g}, top left corner at {corner}"
 
 
 @np.errstate(all="ignore")

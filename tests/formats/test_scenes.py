@@ -11,6 +11,8 @@ ROWS = list(csv.DictReader((SCENES / "EXPECTED.tsv").read_text().splitlines(), d
 
 @pytest.mark.parametrize("row", ROWS, ids=lambda row: f"{row['file']} {row['options']}")
 def test_each_scene_gives_what_is_expected(row, command, monkeypatch):
+    if row["file"].endswith(".tif"):
+        pytest.importorskip("rasterio")
     monkeypatch.chdir(SCENES)
     arguments = "solve", row["file"], *row["options"].split()
     kind, expected = row["expect"].split()

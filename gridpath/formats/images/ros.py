@@ -62,11 +62,13 @@ def read(source: Source, options: Options) -> Sheet:
     sheet.placement, sheet.why_unplaced = _placement(settings, notes), "the YAML file gives none"
     sheet.notes += notes
     if options.takes_any_number:
+        sheet.unknown = shades.per_symbol(sheet, unseen)
         return sheet
     if sheet.symbols and pixels.alpha is not None:
         # A transparent pixel may share its level with an opaque one, but not its meaning.
         sheet.cells[pixels.alpha < 255] = len(sheet.symbols)
         sheet.symbols = [*sheet.symbols, "transparent"]
+    sheet.unknown = shades.per_symbol(sheet, unknown if mode == "trinary" else unseen)
     are_walls = options.unknown in (None, "wall")
     sheet.walls = shades.per_symbol(sheet, occupied | unknown if are_walls else occupied)
     if options.unknown == "solid":

@@ -75,9 +75,10 @@ def shrink(sheet: Sheet, options: Options, format_name: str) -> None:
     if (spare > (0 if options.cell != "auto" else found.cell / 2)).any():
         sheet.notes.append(f"left out what lies around the {height}x{width} {unit}s of the cells")
     sheet.placement = sheet.placement and _placed(sheet, sheet.placement, found)
+    sheet.transform = ()
     if not sheet.symbols:
-        sheet.walls, sheet.solid = (
-            m if m is None else m.flat[picked] for m in (sheet.walls, sheet.solid)
+        sheet.walls, sheet.solid, sheet.unknown = (
+            m if m is None else m.flat[picked] for m in (sheet.walls, sheet.solid, sheet.unknown)
         )
     sheet.cells, sheet.lines = sheet.cells.flat[picked], None
 

@@ -49,17 +49,18 @@ def read(source: Source, options: Options) -> Sheet:
             f"each line has {height} values, so {keys[0]} and {keys[1]} may be swapped; "
             f"--format asc reads rows of {width}, as the header says"
         )
-    sheet.solid = _is_missing(sheet.cells, no_data)
+    sheet.solid = sheet.unknown = _is_missing(sheet.cells, no_data)
     if "nodata" not in header and not is_grass and sheet.solid.any():
         sheet.notes.append(f"NODATA_value is not given; took {no_data} and nan as solid")
     if is_grass:
         sheet.cells = _multiplied(sheet.cells, header.get("multiplier", "1"))
         header |= _grass_corner(header, height, width)
 
-    unit = _unit(source)
+    sheet.crs = _projection(source)
+    unit = _unit(sheet.crs.lower())
     if unit == "degrees" and options.world:
         raise GridError("--world needs lengths, but its .prj file says degrees; reproject the map")
-    sheet.placement = _placement(header, unit, sheet.notes)
+    _place(sheet, header, unit)
     sheet.why_unplaced = "that takes square cells, with a size that is a length and not degrees"
     return sheet
 
@@ -69,21 +70,24 @@ def named_files(source: Source) -> list[str]:
     return companions.beside(source, ".prj")
 
 
-def _unit(source: Source) -> str:
-    """Return the unit that the .prj file names, in well-known text or in ArcInfo's older form."""
+def _projection(source: Source) -> str:
+    """Return the text of the .prj file, which is well-known text or ArcInfo's older form."""
     for path in named_files(source)[:1]:
         assert source.fetch is not None
         with within("its .prj file"):
             content = source.fetch(path)
-            text = Source(content).text.lower() if content.strip() else ""
-        text = re.split(r"vert_?c", text)[0]  # Heights have a unit of their own.
-        is_projected = re.search(r"proj(cs|crs)", text)
-        if not is_projected and re.search(r"geog(cs|crs|raphic)|geodcrs|longlat", text):
-            return "degrees"
-        names = re.findall(r'unit\s*[\[(]\s*"([^"]*)"|\bunits\s+(\w+)', text)
-        name = "".join(names[-1]) if names else ""
-        return next((_UNITS[part] for part in _UNITS if re.search(rf"\b{part}", name)), "")
+            return Source(content).text.strip() if content.strip() else ""
     return ""
+
+
+def _unit(projection: str) -> str:
+    text = re.split(r"vert_?c", projection)[0]  # Heights have a unit of their own.
+    is_projected = re.search(r"proj(cs|crs)", text)
+    if not is_projected and re.search(r"geog(cs|crs|raphic)|geodcrs|longlat", text):
+        return "degrees"
+    names = re.findall(r'unit\s*[\[(]\s*"([^"]*)"|\bunits\s+(\w+)', text)
+    name = "".join(names[-1]) if names else ""
+    return next((_UNITS[part] for part in _UNITS if re.search(rf"\b{part}", name)), "")
 
 
 def _header(lines: list[str]) -> tuple[dict[str, str], int, int]:
@@ -180,19 +184,23 @@ def _grass_corner(header: dict[str, str], height: int, width: int) -> dict[str, 
     return {key: str(value) for key, value in place.items()} if is_known else {}
 
 
-def _placement(header: dict[str, str], unit: str, notes: list[str]) -> Placement | None:
+def _place(sheet: Sheet, header: dict[str, str], unit: str) -> None:
     sides = [number_of(header[key]) for key in ("cellsize", "dx", "dy") if key in header]
     if not sides:
-        return None
-    if not all(math.isclose(side, sides[0]) for side in sides[1:]):
-        notes.append("its cells are not square, so the map has no resolution")
-        return None
+        return
+    width, height = (number_of(header[key]) if key in header else sides[0] for key in ("dx", "dy"))
     origin = []
-    for axis in "xy":
+    for axis, side in ("x", width), ("y", height):
         if f"{axis}llcenter" in header:
-            origin.append(number_of(header[f"{axis}llcenter"]) - sides[0] / 2)
+            origin.append(number_of(header[f"{axis}llcenter"]) - side / 2)
         else:
             if f"{axis}llcorner" not in header:
-                notes.append(f"{axis}llcorner is not given; took 0")
+                sheet.notes.append(f"{axis}llcorner is not given; took 0")
             origin.append(number_of(header.get(f"{axis}llcorner", "0")))
-    return Placement(sides[0], origin[0], origin[1], unit=unit)
+    transform = width, 0, origin[0], 0, -height, origin[1] + height * len(sheet.cells)
+    if min(width, height) > 0 and all(map(math.isfinite, transform)):
+        sheet.transform = transform
+    if all(math.isclose(side, sides[0]) for side in sides[1:]):
+        sheet.placement = Placement(sides[0], origin[0], origin[1], unit=unit)
+    else:
+        sheet.notes.append("its cells are not square, so the map has no resolution")
