@@ -8,6 +8,7 @@ import sys
 import gridpath
 
 COLUMNS = ["map", "k", "length", "walls", "error"]
+MOST_BUDGETS = 100_000
 
 
 def as_text(value: object) -> object:
@@ -18,10 +19,24 @@ def as_text(value: object) -> object:
     return "'" + text if text.startswith(("=", "+", "-", "@")) else text
 
 
+def budgets(text: str) -> list[int]:
+    """Read a number, a list or a range, such as 3 or 0,1,5 or 0..10."""
+    found: list[int] = []
+    for part in text.split(","):
+        first, dots, last = part.partition("..")
+        span = range(int(first), int(last if dots else first) + 1)
+        if not span or span[MOST_BUDGETS:]:
+            raise ValueError(text)
+        found += span
+    return found
+
+
 def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("folder")
-    parser.add_argument("--k", type=int, help="walls that may be broken (default: each file's)")
+    parser.add_argument(
+        "--k", type=budgets, help="walls to break, as 3 or 0,1,5 or 0..3 (default: each file's)"
+    )
     arguments = parser.parse_args()
     try:
         rows = gridpath.batch(arguments.folder, arguments.k)

@@ -35,3 +35,12 @@ def test_batch_goes_on_past_a_bad_map(save, tmp_path):
     status, rows = run_batch(tmp_path, "--k", "1")
     assert (status, rows["b.txt"]["length"]) == (1, "3")
     assert "line 2" in rows["a.txt"]["error"]
+
+
+def test_batch_takes_lists_and_ranges_of_k(save, tmp_path):
+    save("0110")
+    line = [sys.executable, ROOT / "scripts" / "batch.py", tmp_path, "--k"]
+    rows = csv.DictReader(subprocess.check_output([*line, "1..2,5"], text=True).splitlines())
+    assert [(row["k"], row["length"]) for row in rows] == [("1", "-1"), ("2", "4"), ("5", "4")]
+    done = subprocess.run([*line, "3..1"], capture_output=True, text=True)
+    assert (done.returncode, "'3..1'" in done.stderr) == (2, True)
