@@ -13,6 +13,7 @@ from gridpath.batching.files import draft_of, head_of
 from gridpath.errors import GridError, naming
 from gridpath.grid import Grid
 from gridpath.model.result import Result
+from gridpath.pictures import PNG_LEVEL
 
 # Each PNG has this text chunk, so that it is not mistaken for a map. The chunk ends with a stamp:
 # a digest of the options and of the map, which shows whether the picture is out of date.
@@ -20,14 +21,15 @@ _KEY, _MARK = "Software", "gridpath batch "
 _READABLE = 48  # A name keeps this many characters of the map's path, to stay within 255 bytes.
 
 
-def png(grid: Grid, result: Result, waypoints: Any, stamp: str) -> bytes | None:
+def png(grid: Grid, result: Result, waypoints: Any, world: bool, stamp: str) -> bytes | None:
     """Draw a result as a PNG file. Return None if it cannot be drawn, as for a 3-D map."""
     from PIL.PngImagePlugin import PngInfo
 
     file, info = io.BytesIO(), PngInfo()
     info.add_text(_KEY, _MARK + stamp)
     try:
-        gridpath.draw(grid, result, waypoints).save(file, "PNG", pnginfo=info)
+        picture = gridpath.draw(grid, result, waypoints, world=world)
+        picture.save(file, "PNG", pnginfo=info, compress_level=PNG_LEVEL)
     except (GridError, MemoryError):
         return None
     return file.getvalue()

@@ -128,4 +128,4 @@ def _answer(
     for route, cells in ("path", result.path), ("waypoints", waypoints):
         if route in task.routes and cells is not None:
             row[route] = units.points(cells).tolist()
-    return row, gallery.png(grid, result, waypoints, stamp) if stamp else None
+    return row, gallery.png(grid, result, waypoints, task.reading.world, stamp) if stamp else None

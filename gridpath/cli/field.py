@@ -69,7 +69,7 @@ def command(
             else:
                 np.save(file, values)
     if image is not None:
-        output.write_image(image, grid, field)
+        output.write_image(image, grid, field, None, setup.world)
 
 
 def _kind_of(out: str) -> str:

@@ -106,11 +106,13 @@ def check_drawable(grid: Grid) -> None:
 
 
 def write_image(
-    target: str, grid: Grid, result: Result | Field, waypoints: NDArray[Any] | None = None
+    target: str, grid: Grid, result: Result | Field, waypoints: NDArray[Any] | None, world: bool
 ) -> None:
-    picture = gridpath.draw(grid, result, waypoints=waypoints)
+    from gridpath.pictures import PNG_LEVEL
+
+    picture = gridpath.draw(grid, result, waypoints, world=world)
     with naming(target):
-        picture.save(target, "PNG")
+        picture.save(target, "PNG", compress_level=PNG_LEVEL)
 
 
 def write_file(target: str, content: bytes) -> None:

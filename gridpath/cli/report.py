@@ -108,7 +108,7 @@ class Report:
                     measures["partial"] = result.partial
                 write_file(self.geojson, geojson.encode(grid, route, measures))
             if self.image is not None:
-                write_image(self.image, grid, result, waypoints)
+                write_image(self.image, grid, result, waypoints, setup.world)
 
 
 report_options = bundle(

@@ -2,3 +2,5 @@
 
 Nothing is imported here, so that a picture in the terminal does not wait for Pillow.
 """
+
+PNG_LEVEL = 3  # On terrain, the usual compression takes three times as long to save a tenth.

@@ -18,11 +18,13 @@ THIN_WALL = (204, 121, 167)
 FAINT = (96, 104, 118)  # a path that has legs drawn over it
 
 OPEN = (250, 249, 245)
-DEAREST = (222, 184, 110)
+DEAREST = (166, 108, 44)
+COSTS = OPEN, (243, 227, 184), (222, 184, 110), DEAREST
 WALL = (150, 158, 170)
 HARDEST = (72, 80, 96)
 SOLID = (20, 22, 26)
 HATCH = (170, 174, 182)
+UNKNOWN = (208, 216, 224)
 REACHED = (86, 180, 233)
 
 # The viridis colour map, without its darkest fifth, which would look like the walls.
@@ -38,7 +40,7 @@ HEAT = (
     (253, 231, 37),
 )
 HEAT_WALL = (38, 38, 40)
-UNREACHABLE = (238, 236, 240)
+UNREACHABLE = (244, 242, 245)
 
 
 def ramp(stops: tuple[Colour, ...], count: int) -> NDArray[np.uint8]:

@@ -6,6 +6,7 @@ from PIL import Image, ImageDraw
 from gridpath.errors import GridError, quote
 from gridpath.grid import Map
 from gridpath.model.body import POINT
+from gridpath.model.options import flag
 from gridpath.model.positions import whole_number
 from gridpath.model.result import Result
 from gridpath.pictures import colours, legend, marks, terrain
@@ -26,12 +27,14 @@ def draw(
     waypoints: ArrayLike | None = None,
     *,
     size: int | None = None,
+    world: bool = False,
 ) -> Image.Image:
     """Draw a 2-D map with a Result's path, or a Field as a heat map. A notebook shows the image.
 
     If the Result has no path, the region that its start reaches is drawn instead. `waypoints` are
     positions to join with straight legs. `size` is the most pixels for the map's longer side; a
     margin and a legend come on top. Without it, that side takes up to 1200 and a cell up to 64.
+    `world` adds a scale bar, and gives a heat map's scale in the units of the map's file.
 
     >>> from gridpath import solve
     >>> draw([[0, 1, 0]], solve([[0, 1, 0]], k=1), size=600).width
@@ -42,22 +45,26 @@ def draw(
         if not SMALLEST_SIZE <= size <= LARGEST_SIZE:
             limits = f"{SMALLEST_SIZE} to {LARGEST_SIZE}"
             raise GridError(f"size is {quote(size)}; it must be from {limits} pixels")
-    scene = scene_of(grid, result, waypoints)
-    rows, columns = scene.grid.shape
-    width, height = _pixels(rows, columns, size, has_body=scene.body != POINT)
+    scene = scene_of(grid, result, waypoints, flag(world, "world"))
+    rows, columns = scene.ground[scene.box].shape
+    is_detailed = scene.body != POINT or scene.grid.resolution is not None
+    width, height = _pixels(rows, columns, size, is_detailed)
     image = Image.new("RGB", (width + 2 * MARGIN, height + 2 * MARGIN), colours.PAPER)
     image.paste(terrain.paint(scene, (width, height)), (MARGIN, MARGIN))
     frame = MARGIN - 1, MARGIN - 1, MARGIN + width, MARGIN + height
     ImageDraw.Draw(image).rectangle(frame, outline=colours.FRAME)
-    key = marks.add(image, scene, Layout(MARGIN, width / columns, height / rows))
-    return legend.under(image, [*key, *legend.of_terrain(scene)], MARGIN)
+    layout = Layout(MARGIN, width / columns, height / rows, scene.box)
+    key = [*marks.add(image, scene, layout), *legend.of_terrain(scene)]
+    if world and (placement := scene.grid.info.placement):
+        key.append(legend.scale_bar(placement, layout))
+    return legend.under(image, key, MARGIN)
 
 
-def _pixels(rows: int, columns: int, size: int | None, has_body: bool) -> tuple[int, int]:
+def _pixels(rows: int, columns: int, size: int | None, is_detailed: bool) -> tuple[int, int]:
     """Return the map's width and height in pixels. If they fit, cells all have one whole size."""
     longer = max(rows, columns)
     size = size or min(USUAL_SIZE, USUAL_LARGEST_CELL * longer)
-    # At one pixel a cell a body would vanish under the marks, which is worse than uneven cells.
-    cell = size // longer if size >= longer * (1 + has_body) else size / longer
+    # At one pixel a cell, a body or a real place is too small, which is worse than uneven cells.
+    cell = size // longer if size >= longer * (1 + is_detailed) else size / longer
     thinnest = THINNEST if cell < terrain.SMALLEST_RULED else 1
     return max(thinnest, round(columns * cell)), max(thinnest, round(rows * cell))

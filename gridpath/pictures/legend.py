@@ -1,5 +1,6 @@
 """The key under a picture. It names only what the picture has."""
 
+import math
 from collections.abc import Iterator
 from typing import Any
 
@@ -7,15 +8,19 @@ import numpy as np
 from numpy.typing import NDArray
 from PIL import Image, ImageDraw, ImageFont, features
 
+from gridpath.model.world import Placement
 from gridpath.pictures import colours, terrain
 from gridpath.pictures.colours import Colour
 from gridpath.pictures.masks import Mask
+from gridpath.pictures.scales import Ticks
 from gridpath.pictures.scene import Scene
+from gridpath.pictures.shapes import Layout
 
 LINE_HEIGHT = 24
 SWATCH = 14
 GAP = 6
 SPACE = 18  # between entries
+LONGEST_BAR = 200
 
 Entry = tuple[Image.Image | str, ...]
 
@@ -40,37 +45,50 @@ def under(picture: Image.Image, key: list[Entry], margin: int) -> Image.Image:
 
 
 def of_terrain(scene: Scene) -> Iterator[Entry]:
-    grid = scene.grid
-    ground = np.ones(grid.shape, bool) if grid.solid is None else ~grid.solid
-    walls = ground & grid.walls
-    ground &= ~walls
     if scene.heat is not None:
-        yield from _heat(scene, scene.heat, ground, walls)
+        yield from _heat(scene, scene.heat)
     else:
         if scene.reached is not None:
-            yield from _reached(scene.reached, ground, walls)
-        yield from _plain(scene, ground, walls)
-    if grid.solid is not None and grid.solid.any():
+            yield from _reached(scene, scene.reached)
+        yield from _plain(scene)
+    if scene.solid[scene.box].any():
         stripes = Image.fromarray(terrain.hatching(SWATCH, SWATCH))
         hatch = Image.new("RGB", stripes.size, colours.HATCH)
         yield Image.composite(hatch, swatch(colours.SOLID), stripes), "solid"
+    if scene.unknown[scene.box].any():
+        yield swatch(colours.UNKNOWN), "unknown" if scene.grid.info.format == "ros" else "no data"
+    if scene.ground[scene.box].shape != scene.grid.shape:
+        rows, columns = (f"{part.start} to {part.stop - 1}" for part in scene.box)
+        yield (f"cropped to rows {rows}, columns {columns}",)
 
 
-def _heat(scene: Scene, heat: NDArray[Any], ground: Mask, walls: Mask) -> Iterator[Entry]:
+def scale_bar(placement: Placement, layout: Layout) -> Entry:
+    """Return a bar as long as a round distance is across the map."""
+    per_pixel, columns = placement.resolution / layout.cell_width, layout.box[1]
+    most = min(LONGEST_BAR * per_pixel, (columns.stop - columns.start) * placement.resolution)
+    power = 10.0 ** math.floor(math.log10(most))
+    length = power * next((digit for digit in (5, 2) if digit * power <= most), 1)
+    bar = Image.new("RGB", (max(1, round(length / per_pixel)), 9), colours.INK)
+    bar.paste(colours.PAPER, (1, 0, max(1, bar.width - 1), 6))
+    is_far = placement.unit == "m" and length >= 1000
+    return bar, f"{length / 1000:g} km" if is_far else f"{length:g} {placement.unit}".rstrip()
+
+
+def _heat(scene: Scene, heat: NDArray[Any]) -> Iterator[Entry]:
     if (has_path := heat >= 0).any():
         noun = scene.measure + (", at the body's top left" if scene.middle else "")
-        yield _scale(noun, colours.HEAT, *terrain.span(heat, has_path))
-    if (ground & ~has_path).any():
+        yield _scale(noun, colours.HEAT, scene.ticks)
+    if (scene.ground & ~has_path).any():
         yield swatch(colours.UNREACHABLE), no_path(scene)
-    if walls.any():
+    if scene.walls.any():
         yield swatch(colours.HEAT_WALL), "wall"
 
 
-def _reached(reached: Mask, ground: Mask, walls: Mask) -> Iterator[Entry]:
-    if (reached & ground).any():
+def _reached(scene: Scene, reached: Mask) -> Iterator[Entry]:
+    if (reached & scene.ground).any():
         yield swatch(colours.tinted(colours.OPEN)), "reached"
-    if (reached & walls).any():
-        yield swatch(colours.tinted(colours.WALL)), "reached wall"
+    if (reached & scene.walls).any():
+        yield swatch(colours.tinted(terrain.wall_colour(scene))), "reached wall"
 
 
 def no_path(scene: Scene) -> str:
@@ -81,19 +99,17 @@ def no_path(scene: Scene) -> str:
     )
 
 
-def _plain(scene: Scene, ground: Mask, walls: Mask) -> Iterator[Entry]:
-    grid = scene.grid
+def _plain(scene: Scene) -> Iterator[Entry]:
+    grid, walls = scene.grid, scene.walls
     if scene.reached is not None and grid.hardness is None:
         walls = walls & ~scene.reached
     if walls.any():
         if grid.hardness is not None and (hardest := int(grid.hardness.max())) > 1:
-            yield _scale("hardness", (colours.WALL, colours.HARDEST), 1, hardest)
+            yield _scale("hardness", (colours.WALL, colours.HARDEST), (1, hardest))
         else:
-            yield swatch(colours.WALL), "wall"
-    if grid.costs is not None:
-        low, high = terrain.span(grid.costs, ground)
-        if high > low:
-            yield _scale("cost", (colours.OPEN, colours.DEAREST), low, high)
+            yield swatch(terrain.wall_colour(scene)), "wall"
+    if len(scene.ticks) > 1:
+        yield _scale("cost", colours.COSTS, scene.ticks)
 
 
 def swatch(*stops: Colour, width: int = SWATCH, outline: Colour = colours.FRAME) -> Image.Image:
@@ -102,14 +118,21 @@ def swatch(*stops: Colour, width: int = SWATCH, outline: Colour = colours.FRAME)
     return image
 
 
-def _scale(noun: str, stops: tuple[Colour, ...], low: float, high: float) -> Entry:
-    least, most = (f"{end:.0f}" if 1e4 <= end < 1e10 else f"{end:.4g}" for end in (low, high))
-    return f"{noun}  {least}", swatch(*stops, width=120 if len(stops) > 2 else 48), most
+def _scale(noun: str, stops: tuple[Colour, ...], ticks: Ticks) -> Entry:
+    """Return a ramp of colours, cut where each tick's number stands."""
+    least, *others = (f"{tick:.0f}" if 1e4 <= tick < 1e10 else f"{tick:.4g}" for tick in ticks)
+    others = others or [least]
+    width = (120 if len(stops) > 2 else 48) // min(4, len(others))
+    pieces = np.split(colours.ramp(stops, width * len(others)), len(others))
+    parts: list[Image.Image | str] = [f"{noun}  {least}"]
+    for piece, number in zip(pieces, others, strict=True):
+        parts += swatch(*map(tuple, piece.tolist()), width=width), number
+    return tuple(parts)
 
 
 def _render(entry: Entry) -> Image.Image:
     font = ImageFont.load_default(14 if features.check("freetype2") else None)
-    image, x = Image.new("RGBA", (600, LINE_HEIGHT), colours.PAPER), 0
+    image, x = Image.new("RGBA", (1000, LINE_HEIGHT), colours.PAPER), 0
     for part in entry:
         if isinstance(part, str):
             ImageDraw.Draw(image).text((x, 3), part, colours.INK, font)

@@ -49,7 +49,7 @@ def add(image: Image.Image, scene: Scene, layout: Layout) -> list[Entry]:
     radius = max(LEAST_WAYPOINT_RADIUS, layout.cell * 0.22)
     mark("waypoint", centres(scene.waypoints), radius, "waypoint")
 
-    broken = layout.centres(scene.broken)
+    broken = _merged(scene.broken, layout)
     crossed = layout.centres(scene.crossed).reshape(-1, 2, 2).mean(1)
     is_at_an_end = np.zeros(len(broken), bool)
     for end in centres(scene.path[[0, -1]]) if len(broken) else ():
@@ -72,6 +72,18 @@ def add(image: Image.Image, scene: Scene, layout: Layout) -> list[Entry]:
     key[:] = [*reversed(key[others:]), *key[:others]]
     mark("broken", broken[is_at_an_end], end_radius * 0.7, "broken wall")
     return key + walls_key
+
+
+def _merged(broken: Cells, layout: Layout) -> Points:
+    """Return where to mark broken walls. Neighbours that one mark would cover share that mark."""
+    points = layout.centres(broken)
+    if layout.cell >= LEAST_BROKEN_RADIUS or not len(broken):
+        return points
+    firsts = np.flatnonzero(np.append(True, np.abs(np.diff(broken, axis=0)).max(1) > 1))
+    counts = np.diff(firsts, append=len(points))
+    spans = np.maximum.reduceat(points, firsts) - np.minimum.reduceat(points, firsts)
+    is_short = spans.max(1) <= 2 * LEAST_BROKEN_RADIUS
+    return np.vstack([points[(firsts + counts // 2)[is_short]], points[~is_short.repeat(counts)]])
 
 
 def _goal_text(scene: Scene) -> str:
@@ -121,7 +133,9 @@ def _outline(image: Image.Image, cells: Mask, layout: Layout) -> None:
     if not cells.any():
         return
     size = image.width - 2 * layout.margin, image.height - 2 * layout.margin
-    inside = core = np.array(Image.fromarray(cells).resize(size, Image.Resampling.NEAREST))
+    inside = core = np.array(
+        Image.fromarray(cells[layout.box]).resize(size, Image.Resampling.NEAREST)
+    )
     for _ in range(2 if layout.cell >= 8 else 1):
         wide = np.pad(core, 1)
         core = core & wide[2:, 1:-1] & wide[:-2, 1:-1] & wide[1:-1, 2:] & wide[1:-1, :-2]

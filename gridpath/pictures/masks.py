@@ -8,6 +8,7 @@ from gridpath.model.positions import Position
 
 Cells = NDArray[np.int64]  # one position a row
 Mask = NDArray[np.bool_]
+Box = tuple[slice, slice]
 
 LEGS_AT_ONCE = 256
 
@@ -16,6 +17,17 @@ def marked(shape: Position, cells: Cells) -> Mask:
     mask = np.zeros(shape, bool)
     mask[tuple(cells.T)] = True
     return mask
+
+
+def around(cells: Mask) -> Box:
+    """Return the box that holds the cells, and a narrow border where the map has room for one."""
+    rows, columns = (np.flatnonzero(cells.any(axis)) for axis in (1, 0))
+    border = 2 + max(np.ptp(rows), np.ptp(columns)) // 40
+    down, across = (
+        slice(int(max(0, used[0] - border)), int(min(side, used[-1] + 1 + border)))
+        for used, side in zip((rows, columns), cells.shape, strict=True)
+    )
+    return down, across
 
 
 def along(shape: Position, waypoints: Cells) -> Mask:

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass, field
+from functools import cached_property
 from typing import Any
 
 import numpy as np
@@ -14,10 +15,14 @@ from gridpath.model.body import POINT, Body, margins
 from gridpath.model.positions import position_array
 from gridpath.model.query import Query
 from gridpath.model.result import Result
-from gridpath.pictures import edges, masks
-from gridpath.pictures.masks import Cells, Mask
+from gridpath.model.world import Units
+from gridpath.pictures import edges, masks, scales
+from gridpath.pictures.masks import Box, Cells, Mask
 from gridpath.queries.field import Field
 from gridpath.queries.reach import region_reached
+
+LARGEST_UNCROPPED = 64  # On a map with sides up to this long, a reader may count cells.
+MOST_KEPT = 0.6  # A crop that would keep more of the map than this is not worth making.
 
 
 def _cells(positions: ArrayLike = ()) -> Cells:
@@ -58,6 +63,47 @@ class Scene:
         before, after = margins(self.body)
         return (after - before) / 2
 
+    @cached_property
+    def unknown(self) -> Mask:
+        """The cells that are blocked because the map's file has no data for them."""
+        return self.grid.info.unknown_cells(self.grid.shape) & ~self.ground
+
+    @cached_property
+    def solid(self) -> Mask:
+        """The solid cells. Like `walls`, this leaves out the unknown ones."""
+        solid = self.grid.solid
+        return np.zeros(self.grid.shape, bool) if solid is None else solid & ~self.unknown
+
+    @cached_property
+    def walls(self) -> Mask:
+        return ~(self.ground | self.solid | self.unknown)
+
+    @cached_property
+    def ground(self) -> Mask:
+        grid = self.grid
+        return ~(grid.walls if grid.solid is None else grid.walls | grid.solid)
+
+    @cached_property
+    def ticks(self) -> scales.Ticks:
+        """The scale of the heat, or else of the costs."""
+        if self.heat is not None:
+            return scales.ticks_of(self.heat, self.heat >= 0)
+        return () if self.grid.costs is None else scales.ticks_of(self.grid.costs, self.ground)
+
+    @cached_property
+    def box(self) -> Box:
+        """The part of the map to draw, which leaves out a wide surround of solid or unknown."""
+        rows, columns = self.grid.shape
+        shown = self.ground | self.walls
+        if max(rows, columns) > LARGEST_UNCROPPED and not shown.all():
+            marks = self.starts, self.goals, self.path, self.waypoints
+            shown |= self.under(np.vstack(marks))
+            for walls in self.thin_walls():
+                shown |= walls.origins
+            if shown.any() and shown[box := masks.around(shown)].size <= MOST_KEPT * shown.size:
+                return box
+        return slice(0, rows), slice(0, columns)
+
     def under(self, positions: Cells) -> Mask:
         return masks.covered(masks.marked(self.grid.shape, positions), self.body)
 
@@ -72,15 +118,26 @@ def check_flat(grid: Grid) -> None:
 
 
 def scene_of(
-    cells: Map, result: Result | Field | None, waypoints: ArrayLike | None = None
+    cells: Map,
+    result: Result | Field | None,
+    waypoints: ArrayLike | None = None,
+    world: bool = False,
 ) -> Scene:
     grid = as_grid(cells)
     check_flat(grid)
     turns = position_array(grid.shape, () if waypoints is None else waypoints, "waypoint")
     scene = _answer_scene(grid, result)
     scene.waypoints = turns
+    if world and not grid.info.placement:
+        raise GridError("world needs a resolution, and this map has none")
+    if world and grid.info.placement and isinstance(result, Field):
+        scene.heat = Units(grid.shape, grid.info.placement).cost(result.costs)
+        unit = grid.info.placement.unit or "map units"
+        scene.measure = f"distance in {unit}" if grid.costs is None else f"cost in weighted {unit}"
     if len(turns) and scene.swept is not None:  # the agent follows the legs, not the path
-        scene.swept = masks.covered(masks.along(grid.shape, turns), scene.body)
+        swept = masks.covered(masks.along(grid.shape, turns), scene.body)
+        # Rounded to cells, a leg may seem to touch a wall that it really clears.
+        scene.swept = swept & (scene.ground | scene.swept)
     return scene
 
 

@@ -8,6 +8,7 @@ from PIL import Image, ImageDraw
 
 from gridpath.pictures import colours
 from gridpath.pictures.colours import Colour
+from gridpath.pictures.masks import Box
 
 Points = NDArray[np.float64]  # one (x, y) a row
 
@@ -32,13 +33,15 @@ class Layout(NamedTuple):
     margin: int
     cell_width: float
     cell_height: float
+    box: Box  # These are the cells that are shown.
 
     @property
     def cell(self) -> float:
         return min(self.cell_width, self.cell_height)
 
     def centres(self, cells: NDArray[Any]) -> Points:
-        points: Points = (cells[:, ::-1] + 0.5) * (self.cell_width, self.cell_height) + self.margin
+        places = cells[:, ::-1] + 0.5 - (self.box[1].start, self.box[0].start)
+        points: Points = places * (self.cell_width, self.cell_height) + self.margin
         return points
 
 

@@ -6,11 +6,11 @@ import numpy as np
 from numpy.typing import NDArray
 from PIL import Image
 
-from gridpath.pictures import colours
+from gridpath.pictures import colours, scales
 from gridpath.pictures.scene import Scene
 
-SHADES = 32  # of cost, and of hardness
-HEAT_SHADES = 253
+SHADES = 60  # of cost, and of hardness
+HEAT_SHADES = 252
 CELLS_AT_ONCE = 1 << 20
 SMALLEST_HATCHED = 6  # pixels a cell
 SMALLEST_RULED = 12
@@ -32,57 +32,45 @@ def paint(scene: Scene, size: tuple[int, int]) -> Image.Image:
         mask = heat.getchannel("A").point(lambda share: 255 * (share >= LEAST_HEAT_ALPHA))
         image.paste(heat.convert("RGB"), mask=mask)
     cell = min(size[0] // columns, size[1] // rows)
-    return image if cell < SMALLEST_HATCHED else _textured(image, scene.grid.solid, cell)
+    return image if cell < SMALLEST_HATCHED else _textured(image, scene.solid[scene.box], cell)
 
 
-def span(values: NDArray[Any], counted: NDArray[np.bool_]) -> tuple[float, float]:
-    """Return the least and the greatest of the counted values, or zeros if there are none."""
-    most = values.max(where=counted, initial=0)
-    return float(values.min(where=counted, initial=most)), float(most)
-
-
-def _levels(values: NDArray[Any], low: float, high: float, count: int) -> NDArray[np.uint8]:
-    levels = np.zeros(values.shape, np.uint8)
-    band = max(1, CELLS_AT_ONCE // values.shape[1])
-    for top in range(0, len(values) if high > low else 0, band):
-        part = values[top : top + band].astype(float).clip(low, high)
-        levels[top : top + band] = ((part - low) / (high - low) * (count - 1)).round()
-    return levels
+def wall_colour(scene: Scene) -> colours.Colour:
+    """Among shaded costs a pale wall is hard to see, unless it must be pale to show hardness."""
+    is_dark = len(scene.ticks) > 1 and scene.grid.hardness is None
+    return colours.HARDEST if is_dark else colours.WALL
 
 
 def _plain(scene: Scene) -> Shading:
-    grid = scene.grid
+    grid, box = scene.grid, scene.box
     palette = np.vstack(
         [
-            colours.ramp((colours.OPEN, colours.DEAREST), SHADES),
-            colours.ramp((colours.WALL, colours.HARDEST), SHADES),
-            np.array([colours.SOLID], np.uint8),
+            colours.ramp(colours.COSTS, SHADES),
+            colours.ramp((wall_colour(scene), colours.HARDEST), SHADES),
+            np.array([colours.SOLID, colours.UNKNOWN], np.uint8),
         ]
     )
-    codes = grid.walls * np.uint8(SHADES)
+    walls = scene.walls[box]
+    codes = walls * np.uint8(SHADES)
     if grid.costs is not None:
-        low, high = span(
-            grid.costs, ~(grid.walls if grid.solid is None else grid.walls | grid.solid)
-        )
-        np.copyto(codes, _levels(grid.costs, low, high, SHADES), where=~grid.walls)
-    if grid.hardness is not None:
-        codes += _levels(grid.hardness, 1, float(grid.hardness.max()), SHADES) * grid.walls
-    if grid.solid is not None:
-        codes[grid.solid] = 2 * SHADES
+        np.copyto(codes, scales.levels(grid.costs[box], scene.ticks, SHADES), where=~walls)
+    if grid.hardness is not None and (hardest := int(grid.hardness.max())) > 1:
+        codes += scales.levels(grid.hardness[box], (1, hardest), SHADES) * walls
+    for code, cells in enumerate((scene.solid, scene.unknown), 2 * SHADES):
+        np.putmask(codes, cells[box], code)
     if (tinted := scene.swept if scene.reached is None else scene.reached) is not None:
-        codes += tinted * np.uint8(len(palette))
+        codes += tinted[box] * np.uint8(len(palette))
         tints = [colours.tinted(colour) for colour in palette.tolist()]
         palette = np.vstack([palette, np.array(tints, np.uint8)])
     return codes, palette
 
 
-def _heat(scene: Scene, lengths: NDArray[Any]) -> Shading:
-    others = np.array([colours.UNREACHABLE, colours.HEAT_WALL, colours.SOLID], np.uint8)
-    codes = _levels(lengths, *span(lengths, lengths >= 0), HEAT_SHADES)
-    for code, cells in enumerate((lengths < 0, scene.grid.walls, scene.grid.solid), HEAT_SHADES):
-        if cells is not None:
-            np.putmask(codes, cells, code)
-    return codes, np.vstack([colours.ramp(colours.HEAT, HEAT_SHADES), others])
+def _heat(scene: Scene, heat: NDArray[Any]) -> Shading:
+    others = colours.UNREACHABLE, colours.HEAT_WALL, colours.SOLID, colours.UNKNOWN
+    codes = scales.levels(heat[scene.box], scene.ticks, HEAT_SHADES)
+    for code, cells in enumerate((heat < 0, scene.walls, scene.solid, scene.unknown), HEAT_SHADES):
+        np.putmask(codes, cells[scene.box], code)
+    return codes, np.vstack([colours.ramp(colours.HEAT, HEAT_SHADES), np.array(others, np.uint8)])
 
 
 def _scaled(
@@ -107,13 +95,13 @@ def _scaled(
     return reduced
 
 
-def _textured(image: Image.Image, solid: NDArray[np.bool_] | None, cell: int) -> Image.Image:
+def _textured(image: Image.Image, solid: NDArray[np.bool_], cell: int) -> Image.Image:
     """Hatch the solid cells, and rule lines between cells that are large enough to count."""
     pixels = np.array(image)
     if cell >= SMALLEST_RULED:
         for lines in (pixels[cell::cell], pixels[:, cell::cell]):
             lines -= lines // 12
-    if solid is not None:
+    if solid.any():
         under = np.array(Image.fromarray(solid).resize(image.size, Image.Resampling.NEAREST))
         pixels[under & hatching(image.height, image.width)] = colours.HATCH
     return Image.fromarray(pixels)
