@@ -17,7 +17,7 @@ from gridpath.jit import folder as home
 from gridpath.jit import target
 
 SUFFIX = ".kernel"
-BUILDS_KEPT = 6  # several, so that environments which share a home do not evict each other
+BUILDS_KEPT = 6  # Programs that share the folder then seldom delete each other's kernels.
 
 _CHECKSUM_BYTES = 8
 
@@ -28,8 +28,8 @@ def _read(path: str) -> bytes:
 
 
 def _read_sources() -> bytes:
-    """Return the kernels' and compiler's source. It is empty in a frozen application."""
-    if archive := getattr(__spec__.loader, "archive", None):  # it was imported from a zip
+    """Return the kernels' and compiler's source, or nothing if only bytecode was shipped."""
+    if archive := getattr(__spec__.loader, "archive", None):  # The package is in a zip file.
         return _read(archive)
     package, paths = os.path.dirname(os.path.dirname(__file__)), []
     for part in ("jit", "kernels"):
@@ -38,7 +38,7 @@ def _read_sources() -> bytes:
     return b"\0".join(map(_read, sorted(paths)))
 
 
-# Read on import, so that the key describes the kernels this process holds.
+# The sources are hashed on import, since they may be edited while this process runs the old ones.
 _SOURCES = source_hash(_sources) if (_sources := _read_sources()) else None
 del _sources
 
@@ -67,7 +67,7 @@ def _build(is_portable: bool) -> str | None:
     try:
         facts.append(target.identity(without_llvm=not is_portable))
         for package in ("numba", "llvmlite"):
-            found = find_spec(package)  # without importing it
+            found = find_spec(package)  # This does not import it.
             origin = found.origin if found and found.origin else ""
             facts.append(_read(os.path.join(os.path.dirname(origin), "_version.py")))
     except OSError:

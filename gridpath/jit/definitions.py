@@ -8,14 +8,16 @@ from numba.extending import lower_builtin
 
 int64 = types.int64
 
-Rule = Callable[[Any], Any]  # from the types of a call's arguments to its signature, or None
-RULES: list[tuple[Any, int, Rule]] = []  # each with its function and its count of arguments
+# A rule takes the types of a call's arguments, and returns its signature, or None if they misfit.
+Rule = Callable[[Any], Any]
+RULES: list[tuple[Any, int, Rule]] = []  # Each entry is a function, its arity and its rule.
 
 
 def define(function: Any, parameters: tuple[Any, ...], result: Any) -> Callable[[Any], Any]:
     """Compile calls of `function` by the decorated `emit(context, builder, types, *values)`.
 
-    A parameter is a type or a class of types. `result` is a type, or makes one from theirs.
+    Each parameter is a Numba type, or a class of such types. `result` is the type returned, or a
+    function that computes it from the types of the arguments.
     """
 
     def fit(kind: Any, parameter: Any) -> Any:

@@ -1,8 +1,8 @@
 """Run an x86-64 ELF object file in place, as one block of memory.
 
 llvmlite can load object code too, but importing it and starting its engine is a quarter of a warm
-command's time. A kernel calls nothing outside itself, so all it needs is its constants' distances
-filled in. That is done once, before it is stored, and the result runs at any address.
+command's time. A kernel calls nothing outside itself, so linking it only means filling in the
+relative addresses of its constants. That is done before it is stored, and it then runs anywhere.
 """
 
 import ctypes
@@ -11,13 +11,13 @@ import struct
 from collections.abc import Callable
 from typing import NamedTuple
 
-_ENTRY_FIELD = 24  # e_entry, which an object file leaves unused
+_ENTRY_FIELD = 24  # This is the offset of e_entry, which an object file leaves unused.
 _SYMBOL_TABLE, _RELOCATIONS = 2, 4
 _WRITABLE = 1
 _FUNCTION, _GLOBAL = 2, 1
 _RELATIVE_32 = (2, 4)  # R_X86_64_PC32 and R_X86_64_PLT32
 
-_mapped: list[object] = []  # code is unmapped when its memory is collected
+_mapped: list[object] = []  # These references keep the garbage collector from unmapping code.
 
 
 class NotSelfContainedError(Exception):
@@ -29,7 +29,7 @@ class _Section(NamedTuple):
     flags: int
     offset: int
     size: int
-    patched: int  # of a relocation table: the section that it applies to
+    patched: int  # For a relocation table, this is the index of the section that it changes.
 
 
 def link(code: bytes) -> bytes:

@@ -1,4 +1,4 @@
-"""The functions that kernels may call, for both compilers to read."""
+"""The list of functions that kernels may call. Both `pipeline` and `ordinary` compile them."""
 
 from collections.abc import Callable
 from typing import Any, TypeVar

@@ -48,7 +48,7 @@ def bind(kernel: Callable[[State], int], record: State) -> Callable[[], int]:
     if (entry := _entries[key]) is None:
         return partial(kernel, record)
     run = partial(entry, ctypes.addressof(record))  # type: ignore[arg-type]
-    vars(run)["record"] = record  # keeps alive what the address points to
+    vars(run)["record"] = record  # The record must live as long as its address is used.
     return run
 
 
@@ -107,12 +107,13 @@ def _load(kernel: Kernel, layout: Layout, mode: str) -> Entry | None:
 def _stored(kernel: Kernel, layout: Layout, mode: str) -> Entry:
     is_portable, checked = mode == "portable" or not HAS_SHORTCUT, mode == "checked"
     name = f"{kernel.__module__.rpartition('.')[2]}.{kernel.__name__}"
-    with _lock_forks_out() if is_portable else contextlib.nullcontext():  # llvmlite has a lock too
+    # Loading through llvmlite takes its lock, which a forked child must not inherit while held.
+    with _lock_forks_out() if is_portable else contextlib.nullcontext():
         linker = import_module(f"gridpath.jit.{'portable' if is_portable else 'elf'}")
         path = cache.path_of(name, (layout, checked), is_portable)
         if (code := cache.fetch(path)) is None:
             with _compiler_lock():
-                if (code := cache.fetch(path)) is None:  # else another thread has just stored it
+                if (code := cache.fetch(path)) is None:  # Another thread may have stored it.
                     from gridpath.jit import machine, pipeline
 
                     ir = pipeline.entry_ir(kernel, layout, checked)
@@ -148,7 +149,9 @@ def _compiler_lock() -> "threading.RLock":
 def _lock_forks_out() -> "threading.RLock":
     """Return the lock for compiling. A fork waits for it, so that no child inherits it held."""
     if hasattr(os, "register_at_fork"):
-        import logging  # noqa: F401 (Numba logs, so a fork must take that lock only after ours)
+        # Numba takes the lock of `logging` while it holds ours, so a fork must take them in that
+        # order too. Fork handlers run in reverse, so `logging` has to register its own first.
+        import logging  # noqa: F401
 
         take, release = _compiling.acquire, _compiling.release
         os.register_at_fork(before=take, after_in_parent=release, after_in_child=release)

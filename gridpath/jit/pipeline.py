@@ -35,7 +35,7 @@ _PASSES = (
 _ARITHMETIC = ("add", "sub", "mul", "floordiv", "mod", "lshift", "rshift", "and_", "or_", "xor")
 _COMPARISONS = ("lt", "le", "gt", "ge", "eq", "ne")
 
-functions: dict[str, str] = {}  # the IR of each function compiled so far, by its symbol
+functions: dict[str, str] = {}  # This maps each compiled function's symbol to its IR.
 
 
 class _Library:
@@ -58,7 +58,7 @@ class _Library:
 
 class _CallConv(callconv.CPUCallConv):
     def return_user_exc(self, builder: Any, *_: Any, **__: Any) -> None:
-        self.return_exc(builder)  # an exception's details would need a linker
+        self.return_exc(builder)  # Storing the exception's details would need a linker.
 
 
 class _Typing(typing.context.BaseContext):
@@ -72,7 +72,7 @@ class _Target(cpu.CPUContext):
             import_module(f"numba.cpython.{module}")
 
     def post_lowering(self, module: Any, library: Any) -> None:
-        """Kernels do without Numba's runtime."""
+        """Do nothing, since kernels do not use Numba's runtime."""
 
     @functools.cached_property
     def call_conv(self) -> Any:
@@ -195,7 +195,7 @@ def _teach_python() -> None:
 
 _typing, _rules, _registry = _Typing(), typing.templates.Registry(), imputils.Registry()
 _target = _Target(_typing, "cpu")
-_teach_integers()  # rules are tried in order, so the usual ones go first
+_teach_integers()  # Rules are tried in order, so the commonest are added first.
 for _function, _, _rule in RULES:
     _declare(_function, _rule)
 _teach_attributes()
@@ -209,7 +209,8 @@ def entry_ir(kernel: Kernel, layout: Layout, checked: bool) -> str:
     _typing.install_registry(_rules)
     _target.install_registry(_registry)
     module = _target.create_module("entry")
-    # With constants as symbols, layouts that differ only in them share all of Numba's work.
+    # Numba sees each constant as a symbol, whose value LLVM fills in later. It then compiles only
+    # once for all the layouts that differ just in their constants.
     kinds = dict(layout)
     for name, (form, item, value) in layout:
         if form == "constant":

@@ -9,7 +9,7 @@ import llvmlite.binding as llvm
 
 from gridpath.jit.elf import NotSelfContainedError
 
-_engines: list[object] = []  # code is unmapped when its engine is collected
+_engines: list[object] = []  # These references keep the garbage collector from unmapping code.
 
 
 def target_machine(cpu: str, features: str, triple: str | None = None) -> Any:

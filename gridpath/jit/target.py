@@ -42,7 +42,7 @@ def cpu() -> tuple[str, str]:
     if features is None:
         try:
             found = llvm.get_host_cpu_features()
-        except RuntimeError:  # on some systems LLVM knows only what the name implies
+        except RuntimeError:  # On some systems LLVM can infer features only from the name.
             found = {}
         is_barred = not is_on("enable_avx", True)
         signs = {name: has and not (is_barred and "avx" in name) for name, has in found.items()}
