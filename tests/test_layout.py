@@ -11,7 +11,7 @@ import gridpath
 PACKAGE = Path(gridpath.__file__).parent
 MODULES = sorted(PACKAGE.rglob("*.py"))
 LAYERS = [
-    {"__main__"},
+    {"__main__", "freezing"},
     {"cli"},
     {"batching", "stress"},
     {"judges"},

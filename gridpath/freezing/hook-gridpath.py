@@ -1,6 +1,8 @@
-"""Tell PyInstaller what gridpath needs in a frozen program. It reads the two public names here."""
+"""Tell PyInstaller what gridpath needs in a frozen program. It reads the public names here."""
 
+from importlib.util import find_spec
 from pathlib import Path
+from typing import Any
 
 _PACKAGE = Path(__file__).parents[1]
 
@@ -15,3 +17,12 @@ hiddenimports = [
 module_collection_mode = dict.fromkeys(
     ("gridpath.jit", "gridpath.kernels", "llvmlite._version", "numba._version"), "pyz+py"
 )
+
+
+def hook(api: Any) -> None:
+    """Add all of rasterio, if it is installed. It has no hook, and imports from compiled code."""
+    if find_spec("rasterio"):
+        from PyInstaller.utils.hooks import collect_data_files, collect_submodules
+
+        api.add_imports(*collect_submodules("rasterio", lambda name: ".rio" not in name))
+        api.add_datas(collect_data_files("rasterio"))
