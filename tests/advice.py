@@ -10,6 +10,7 @@ import re
 from pathlib import Path
 
 import numpy as np
+from PIL import Image
 
 import gridpath
 
@@ -17,6 +18,7 @@ INPUTS = Path(__file__).parent / "formats" / "inputs"
 MAZE = "101111111/100000001/111111101/101000101/101010101/100010001/111111101"
 SECOND = "101111111/101000001/101111101/101000101/101010101/100010001/111111101"
 MOVING_AI = "type octile\nheight 2\nwidth 3\nmap\n"
+LINE_ART = "+--+--+\n|  |  |\n+  +  +\n|     |\n+--+--+"
 SOKOBAN = "; 1\n\n#####\n#@$.#\n#####\n\n; 2\n\n ####\n##@ #\n#.$##\n####\n"
 
 
@@ -25,13 +27,24 @@ def npz(**arrays):
     return file.getvalue()
 
 
-def tiled(tilesets=(), **layers):
+def blue_door():
+    pixels = np.full((4, 6, 3), 255, np.uint8)
+    pixels[:2, :2], pixels[2:, 4:] = 0, (0, 0, 160)
+    Image.fromarray(pixels.repeat(4, 0).repeat(4, 1)).save(file := io.BytesIO(), "PNG")
+    return file.getvalue()
+
+
+def tiled(tilesets=(), hidden="", **layers):
     row = {"height": 1, "width": 3}
     nodes = [row | {"type": "tilelayer", "name": k, "data": data} for k, data in layers.items()]
+    nodes = [node | {"visible": node["name"] != hidden} for node in nodes]
     return json.dumps(row | {"tilewidth": 8, "layers": nodes, "tilesets": tilesets})
 
 
 TWO_LAYERS = tiled(Ground=[9, 2, 0], Trees=[7, 0, 0])
+COLLIDING = [{"firstgid": 1, "tiles": [{"id": 0, "properties": {"collides": True}}]}]
+HIDDEN = tiled(COLLIDING, "Draft", Ground=[1, 0, 0], Draft=[0, 0, 1])
+UNMARKED = tiled(COLLIDING, Ground=[1, 0, 0], Collisions=[0, 0, 2])
 NO_TILESET = tiled([{"firstgid": 1, "source": "gone.tsx"}], Ground=[0, 2, 0])
 
 # The file, the options that it is refused with, and then pairs: more options, the blocked cells.
@@ -62,6 +75,8 @@ CASES = [
     ("# #\n\n #\n\n# #", {}, {"frame": "skip"}, "101/010/101"),
     ("_|_\n|__", {}, {"wall": "|"}, "010/100"),
     ("0.1,,0.9\n1,1,1", {"threshold": 0.5}, {"solid": ""}, "011/111", {"frame": "keep"}, "001/111"),
+    ("0,,1\n0,0,0", {}, {"solid": ""}, "011/000", {"frame": "keep"}, "001/000"),
+    (LINE_ART, {}, {"cell": "auto"}, "11111/10101/10101/10001/11111"),
     ("1\n2 2\n0 1\n0 0", {}, {"layer": 1}, "01/00"),
     ("0,1\n0,0\n1,1", {}, {"frame": "skip"}, "00/11", {"frame": "keep"}, "01/00/11"),
     ("0,0,1\n1,1,0\n2,0,0", {"wall": 1}, {"frame": "skip"}, "01/10/00"),
@@ -95,6 +110,16 @@ CASES = [
     (TWO_LAYERS, {"layer": "Sky"}, {"layer": "Ground"}, "110", {"layer": "2"}, "100"),
     (TWO_LAYERS, {"values": "hardness"}, {"layer": "Trees"}, "100"),
     (NO_TILESET, {}, {"wall": 2}, "010", {"layer": "Ground"}, "010"),
+    (HIDDEN, {}, {"frame": "skip"}, "100", {"frame": "keep"}, "101"),
+    (UNMARKED, {}, {"wall": "collides"}, "100", {"wall": ["collides", "Collisions"]}, "101"),
+    (
+        blue_door(),
+        {"cell": 8},
+        {"wall": "black"},
+        "100/000",
+        {"wall": ["black", "blue"]},
+        "100/001",
+    ),
     (INPUTS / "blocks.png", {}, {"cell": "auto"}, MAZE),
     (INPUTS / "scenes" / "property.tmj", {}, {"wall": "ge_collide"}, "00100/00100/00100/00000"),
 ]

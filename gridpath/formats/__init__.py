@@ -78,7 +78,8 @@ def read(
             sheet.notes.append(f"--layer means nothing in the format {found}, with one map")
         if options.unknown is not None and found != "ros":
             sheet.notes.append(f"--unknown means nothing in the format {found}")
-        if options.cell or found in ("image", "drawn"):
+        is_line_art = sheet.is_packed and "+" in (sheet.symbols or ())
+        if options.cell or found in ("image", "drawn") or is_line_art:
             from gridpath.formats.lattice import sampling
 
             (sampling.shrink if options.cell else sampling.advise)(sheet, options, found)

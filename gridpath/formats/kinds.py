@@ -108,8 +108,6 @@ def _refuse_mixtures(legend: Legend, options: Options, named: Mask) -> None:
         blank = legend.among([""]) & ~named
         if options.values == "cost":
             legend.refuse(blank, "is an empty cell, which has no cost")
-        elif options.threshold is not None and options.frame != "keep":
+        elif (options.threshold is not None or zeros.any()) and options.frame != "keep":
             remedy = "give --solid '' if it has no data, or --frame keep if it is open"
             legend.refuse(blank, f"is an empty cell, which has no number; {remedy}")
-        elif zeros.any() and blank.any():
-            legend.sheet.notes.append(f"read {legend.count(blank)} empty cells as 0")

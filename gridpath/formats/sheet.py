@@ -34,6 +34,7 @@ class Sheet:
     lattice = ""  # A description of the cells that `--cell` found.
     format = ""  # A reader of several formats says here which one it found.
     is_packed = False  # Each cell was one character, with nothing between cells.
+    has_header = False  # A header gave the size in cells.
     k: int | None = None
     k_is_implied = False
     placement: Placement | None = None  # A placement that is not usable counts as none.

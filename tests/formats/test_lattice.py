@@ -68,7 +68,42 @@ def test_drawn_text(style):
         drawn = text(walls, *style)
         # Without corner posts, a row can be blank, and then the text could be several maps.
         assert np.array_equal(gridpath.parse(drawn, cell="auto", layer="all").walls, walls), drawn
-        assert advice(gridpath.parse(drawn, layer="all"))
+        with pytest.raises(GridError, match="--cell 1 reads each character"):
+            gridpath.parse(drawn, layer="all")
+
+
+def test_a_small_text_maze_needs_cell_unless_a_header_gives_its_size():
+    rows = ["+--+--+", "|S | E|", "+  +  +", "|     |", "+--+--+"]
+    for drawn in "\n".join(rows), str(rows):
+        with pytest.raises(GridError, match="--cell auto reads it as 5x5"):
+            gridpath.parse(drawn)
+    assert gridpath.parse("\n".join(["5 7", *rows])).shape == (5, 7)
+
+
+def coloured(*cells):
+    pixels = np.array(picture(spread(MAZE, (8, 8))))
+    for row, column in cells:
+        pixels[8 * row : 8 * row + 8, 8 * column : 8 * column + 8] = 0, 0, 255
+    return saved(Image.fromarray(pixels))
+
+
+@pytest.mark.parametrize("cell", ["auto", 8])
+def test_a_coloured_cell_is_a_mark_only_where_it_cannot_be_a_wall(cell):
+    row = next(row for row in range(1, 10, 2) if not MAZE[row, 4])
+    assert np.array_equal(gridpath.parse(coloured((row, 3), (row, 4)), cell=cell).walls, MAZE)
+    for place in (row, 4), (4, 4):
+        with pytest.raises(GridError, match=f"cell {place[0]},4 has another colour"):
+            gridpath.parse(coloured(place), cell=cell)
+        assert gridpath.parse(coloured(place), cell=cell, wall=["black", "blue"]).walls[place]
+
+
+def test_a_plan_with_a_few_thick_walls_is_read_pixel_by_pixel():
+    box = np.zeros((40, 40), bool)
+    box[10:30, 10:20] = True
+    room = np.pad(np.zeros((42, 42), bool), 3, constant_values=True)
+    room[9:12, :21] = True
+    for walls in box, room:
+        assert np.array_equal(gridpath.parse(png(walls)).walls, walls)
 
 
 def lined(walls, shade):

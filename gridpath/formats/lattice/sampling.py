@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 
 from gridpath.errors import GridError, quote
 from gridpath.formats.kinds import kinds_of
-from gridpath.formats.lattice.search import Lattice, find, squares
+from gridpath.formats.lattice.search import Lattice, filled, find, squares
 from gridpath.formats.legend import Mask
 from gridpath.formats.options import Options
 from gridpath.formats.sheet import Sheet
@@ -45,6 +45,8 @@ def shrink(sheet: Sheet, options: Options, format_name: str) -> None:
     else:
         found = lattice
 
+    if sheet.inks and not options.takes_any_number and format_name == "image":
+        _refuse_coloured_cells(found, blocked)
     rows, columns = (np.minimum(s.centres, n - 1) for s, n in zip(found[:2], shape, strict=True))
     picked = rows[:, None] * shape[1] + columns
     # A mark or an undrawn corner can make a centre differ from its cell. Use another pixel then.
@@ -92,9 +94,35 @@ def _refuse_thin_walls(maze: Lattice | None, options: Options) -> None:
         )
 
 
+def _refuse_coloured_cells(found: Lattice, dark: Mask) -> None:
+    """Refuse a cell that is filled with another dark colour than the walls', since it may be one.
+
+    In a maze, such a colour is only a mark if it fills a room, a way out of that, or an entrance.
+    """
+    doubtful = filled(dark, found) & ~found.blocked
+    if doubtful.any() and (found.walls or found.blocked[::2, ::2].all()):
+        down, across = (
+            strips.is_wall if found.walls else np.arange(len(strips.starts)) % 2 == 0
+            for strips in found[:2]
+        )
+        rooms = doubtful & np.outer(~down, ~across)
+        near = np.pad(rooms, 1)
+        is_door = ~(rooms | near[:-2, 1:-1] | near[2:, 1:-1] | near[1:-1, :-2] | near[1:-1, 2:])
+        is_door[[0, -1]] = is_door[:, [0, -1]] = False
+        doubtful &= is_door | np.outer(down, across)
+    if doubtful.any():
+        raise GridError(
+            f"cell {','.join(map(str, np.argwhere(doubtful)[0]))} has another colour than the "
+            "walls, and could be a wall or a mark; name every wall's colour with --wall"
+        )
+
+
 def advise(sheet: Sheet, options: Options, format_name: str) -> None:
-    """Refuse a picture that is plainly a drawing of larger cells, and note such a text."""
-    if min(sheet.cells.shape) < 5 or _is_fine(sheet.cells):
+    """Refuse a picture or a text that is plainly a drawing of larger cells."""
+    symbols = sheet.symbols or ()
+    if sheet.has_header or min(sheet.cells.shape) < 5:
+        return
+    if "+" not in symbols and _is_fine(sheet.cells):  # Markers can make a small maze look fine.
         return
     found = None
     if not options.values:
@@ -107,8 +135,9 @@ def advise(sheet: Sheet, options: Options, format_name: str) -> None:
         remedy = f"--cell {side} reads it as {size_text(sheet.cells[::side, ::side].shape)} cells"
     else:
         return
-    if format_name == "image":
-        raise GridError(f"this looks like {looks}; {remedy}, and --cell 1 reads each pixel as one")
+    if format_name == "image" or " " in symbols:  # Where dots are the floor, each dot is a cell.
+        unit = _unit(format_name)
+        raise GridError(f"this looks like {looks}; {remedy}, and --cell 1 reads each {unit} as one")
     sheet.notes.append(f"each character is read as a cell, but this looks like {looks}; {remedy}")
 
 
@@ -116,7 +145,9 @@ def _is_plainly_drawn(found: Lattice) -> bool:
     if found.cell.max() < 1.5 or min(found.blocked.shape) < 5:
         return False
     if found.walls and found.is_walled:
-        return bool(found.blocked[1:-1, 1:-1].any())  # An empty room is no maze.
+        # Walls reach most of a maze's inner corners, unlike those of a room with a few walls.
+        posts = found.blocked[1:-1, 1:-1][np.ix_(*(strips.is_wall[1:-1] for strips in found[:2]))]
+        return bool(found.blocked[1:-1, 1:-1].any() and 2 * posts.sum() >= posts.size)
     # A floor plan may keep to a lattice too, but most of its rows and columns repeat.
     is_clean = found.mixed.sum() <= found.mixed.size / 50
     return _is_busy(found.blocked, 0.6) and found.blocked.size >= 36 and is_clean
@@ -126,8 +157,10 @@ def _enlargement(cells: NDArray[Any]) -> int:
     """Return the factor by which a picture is an exact enlargement of a varied map, or else 1."""
     edges = [1 + np.flatnonzero((each[1:] != each[:-1]).any(1)) for each in (cells, cells.T)]
     side = math.gcd(*cells.shape, *np.concatenate(edges).tolist())
-    is_varied = sum(map(len, edges)) >= 4 and _is_busy(cells[::side, ::side], 0.6)
-    return side if is_varied else 1
+    if side == 1 or not _is_busy(small := cells[::side, ::side], 0.6):
+        return 1
+    # A box or two on a plain floor may have round coordinates by chance.
+    return side if sum(map(len, edges)) >= (4 if len(np.unique(small)) > 2 else 6) else 1
 
 
 def _is_fine(cells: NDArray[Any]) -> bool:
@@ -215,9 +248,8 @@ def _placed(sheet: Sheet, old: Placement, found: Lattice) -> Placement | None:
 
 
 def _unit(format_name: str) -> str:
-    return (
-        "pixel" if format_name in _PICTURES else "character" if format_name == "drawn" else "value"
-    )
+    is_text = format_name in ("drawn", "list")
+    return "pixel" if format_name in _PICTURES else "character" if is_text else "value"
 
 
 def _sizes(found: Lattice, unit: str) -> str:

@@ -48,6 +48,12 @@ def squares(ink: Mask, side: int) -> Lattice:
     return Lattice(rows, columns, ink[np.ix_(rows.centres, columns.centres)], mixed, (side, side))
 
 
+def filled(pixels: Mask, found: Lattice) -> Mask:
+    """Return the cells that these pixels fill."""
+    mostly, mixed = _read(pixels, found.rows, found.columns, exact=False)
+    return mostly & ~mixed
+
+
 def find(ink: Mask, exact: bool) -> Lattice | None:
     """Return the drawing's lattice, or None if it has none.
 

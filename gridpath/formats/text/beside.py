@@ -7,16 +7,19 @@ from gridpath.formats.sheet import Sheet
 
 LIST = "\0"  # This stands where a list was cut out of the text.
 END_NAMES = {
-    "start": r'start|source|src|begin|entrance|(?<=")from',
-    "goal": r'goal|end|target|dest(?:ination)?|dst|finish|exit|(?<=")to',
+    "start": r'start|source|src|begin|entrance|spawn|player|init(?:ial)?|s[xr]|(?<=")(?:from|s)',
+    "goal": r'goal|end|target|dest(?:ination)?|dst|finish|exit|[gte][xr]|(?<=")(?:to|t)',
 }
 END_SUFFIX = r"s?(?:[_ ]?(?:pos(?:ition)?|cell|point|node|row|col(?:umn)?|[xyrc])s?)?"
 
+_WORD_START = r"(?:(?<![A-Za-z])|(?<=[a-z])(?=[A-Z][a-z]))"  # `levelExit` has two words.
 # What follows an end's name: `: 0`, ` = Point(0, 1)`, ` at (0, 1)` or ` 0 1`.
 _POSITION = (
-    r"""["']?(?:\[\d*\]|, *\w+)?\s*+(?:[:=]=?[\s"'-]*+[\d\0]|"""
+    r"""["']?(?:\[\d*\]|(?:, *\w+){1,3})?\s*+(?:[:=]=?[\s"'-]*+[\d\0]|"""
     r"(?::?=|:|at|is)?\s*+(?:(?:new )?[\w.]{0,20}(?:\[\])?[\[({][^\])}]{0,99}?\d|\d+[ ,]+\d))"
 )
+# A pair with no name that directly follows a list, as in `search(LIST, (0, 1), (2, 3))`.
+_BARE_PAIR = r"\0[\s,]*+[\[(] *\d+, *\d+ *[\])]"
 # The tokens of code in most languages. No string or comment runs on past a list.
 _CODE = (
     r"""(?P<key>["'][kK]["'](?=\s*:))|(?P<open>[\[{(])|(?P<close>[\]})])"""
@@ -38,18 +41,31 @@ _K = (
 def read_code(sheet: Sheet, text: str) -> None:
     """`text` is the JSON or the source code around a list, with `LIST` in the list's place."""
     bare_number = re.findall(r"\A\s*\0[\s,]*(-?\d+)\s*\Z", text)  # As in LeetCode's test input.
-    sheet.k = _budget(bare_number or re.findall(_K, _own_scope(text)))
+    code = _own_scope(re.sub(r"(?mi)^#define +k +", "k = ", text))
+    code = re.sub(r"(?m)^[ \t]*+(\w++(?:, *\w++)++) *=(.*)", _one_by_one, code)
+    sheet.k = _budget(bare_number or re.findall(_K, code))
     _doubt_ends(sheet, text)
 
 
-def read_remarks(sheet: Sheet, text: str) -> None:
-    """`text` is the prose around a map of rows. A line such as `K = 3` in it gives K."""
-    spellings = re.findall(r"(?im)^[ \t]*+k *+[=:] *+(-?\d[\d.]*+)[ \t,;]*+$", text)
-    if spellings:
+def _one_by_one(assignment: re.Match[str]) -> str:
+    """Turn `n, k = 4, 2` into two statements, or into none if the values cannot be paired."""
+    names, values = (side.split(",") for side in assignment.groups())
+    return ";".join(map("{}={}".format, names, values)) if len(names) == len(values) else ""
+
+
+def read_remarks(sheet: Sheet, gaps: list[str], at: int) -> None:
+    """Read the prose around map number `at`. `gaps` has that above each map, then that below all.
+
+    A line such as `K = 3` gives K. It stands above its map, unless one follows the last map.
+    """
+    found = [re.findall(r"(?im)^[ \t]*+k *+[=:] *+(-?\d[\d.]*+)[ \t,;]*+$", gap) for gap in gaps]
+    if sum(map(bool, found)) == 1 and (found[0] or found[-1]):
+        at = 0 if found[0] else len(gaps) - 2  # One line above or below all the maps is for each.
+    if spellings := found[at + bool(found[-1])]:
         has_own = sheet.k and not sheet.k_is_implied
         sheet.k = _budget([*spellings, str(sheet.k)] if has_own else spellings)
         sheet.k_is_implied = False
-    _doubt_ends(sheet, text)
+    _doubt_ends(sheet, "\n".join(gaps))
 
 
 def _budget(spellings: list[str]) -> int | None:
@@ -80,6 +96,6 @@ def _own_scope(text: str) -> str:
 
 def _doubt_ends(sheet: Sheet, text: str) -> None:
     for end, names in END_NAMES.items():
-        if re.search(rf"(?i)(?<![a-z])(?:{names}){END_SUFFIX}{_POSITION}", text):
+        if re.search(f"{_WORD_START}(?i:(?:{names}){END_SUFFIX}{_POSITION})|{_BARE_PAIR}", text):
             doubt = f"the {end} beside the map could be (x, y) or (row, column)"
             sheet.doubt_end(end, doubt)

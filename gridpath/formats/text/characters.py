@@ -59,6 +59,8 @@ def drawn(rows: Rows, separator: str, options: Options, size: tuple[int, int] | 
     texts = [text.rstrip() for text in rows.texts]
     tabs = min((len(text) - len(text.lstrip("\t")) for text in texts if text), default=0)
     texts = [text[tabs:] for text in texts]  # Unlike a space, a tab is never a cell.
+    if len(texts) > 2 and texts[0] == texts[-1].lstrip() and all(t[:1] == " " for t in texts[1:]):
+        texts[0] = texts[-1]  # A selection that begins at the top wall leaves out its indent.
     symbols = set("".join(texts)) - {" ", "\t"}
     has_open = has_open_symbol(symbols, options)
     indents = {len(text) - len(text.lstrip()) for text in texts if text}
@@ -75,7 +77,7 @@ def drawn(rows: Rows, separator: str, options: Options, size: tuple[int, int] | 
     indent, width = min(indents, default=0), max(map(len, texts))
     doubt = "the spaces that begin every row could be an indent or open cells"
     is_settled = options.cell == "auto" or (size and (size[1] > width or width in size))
-    if indent and not is_settled and (size or options.skips(doubt)):
+    if indent and not is_settled and (size or options.skips(None if _is_walled(texts) else doubt)):
         rows = Rows([text[indent:] for text in rows.texts], rows.lines)
         width -= indent
     # Editors trim trailing spaces, so a header may give more width, unless a wall ends every row.
@@ -83,6 +85,17 @@ def drawn(rows: Rows, separator: str, options: Options, size: tuple[int, int] | 
     if size and size[0] == len(rows.texts) and not (has_open or is_walled):
         width = size[1] if 0 < size[1] - width <= _MOST_TRIMMED else width
     return _filled(rows, width)
+
+
+def _is_walled(texts: list[str]) -> bool:
+    """Return whether a drawing has an outer wall, so that the spaces to its left are no cells."""
+    rows = [text.strip() for text in texts if text]
+    indents = Counter(len(text) - len(text.lstrip()) for text in texts)
+    width = max(map(len, rows))
+    is_upright = 2 * indents[min(indents)] > len(rows) > 2
+    return is_upright and all(
+        3 * row.count(" ") < len(row) > width / 2 for row in (rows[0], rows[-1])
+    )
 
 
 def _without_spacing(rows: Rows, options: Options, size: tuple[int, int] | None) -> Rows:

@@ -13,11 +13,12 @@ from gridpath.formats.text import beside, characters, separators
 from gridpath.formats.text.literals import NOT_CELLS, OBJECT, Found, scan
 
 _ROW_STRING = "[01]{2,}|[-+|#%X\N{FULL BLOCK}._ SEGFAB]{2,}"
+_PAIR = r"\(?-?\d+, ?-?\d+\)?"
 
 
 def read(source: Source, options: Options) -> Sheet:
     found, around = scan(source.text)
-    if not found and re.search(rf"[\[}}]\s*+\w*+{OBJECT}", source.head):
+    if not found and re.search(rf'[\[}}]\s*+\w*+{OBJECT}|"(x|rows?)": *\[|"{_PAIR}":', source.head):
         raise GridError(NOT_CELLS)
     if not found:
         raise GridError("there is no list of rows here, such as [[0, 1], [0, 0]]")
@@ -75,6 +76,8 @@ def _width(rows: list[Any], kind: type[list[Any] | str]) -> int:
 def _row_strings(strings: list[str], options: Options) -> Sheet:
     if any("\n" in row for row in strings):
         raise GridError("a row's string holds a line break")
+    if "," not in options.symbols and all(re.fullmatch(_PAIR, row) for row in strings):
+        raise GridError(NOT_CELLS)
     separator = separators.separator_of(strings, options._replace(format="drawn"))
     characters.refuse_misreading(strings, separator, options, "list")
     if separator:

@@ -47,7 +47,9 @@ def parts_in(lines: list[str], kinds: str, options: Options) -> list[Part]:
         if is_counted and (is_one_test or any(len(test.rows) > 1 for test in tests)):
             return tests
     parts: list[Part] = []
-    for run in re.finditer(f"(?<!{EMPTY_ROW}){EMPTY_ROW}*+{ROW}[{ROW}{EMPTY_ROW}]*", kinds):
+    is_double_spaced = ROW * 2 not in kinds and EMPTY_ROW not in kinds
+    more = f"(?:{BLANK}{ROW})*" if is_double_spaced else f"[{ROW}{EMPTY_ROW}]*"
+    for run in re.finditer(f"(?<!{EMPTY_ROW}){EMPTY_ROW}*+{ROW}{more}", kinds):
         top, stop = run.span()
         if top and " " in header_in(lines[top - 1]):
             top -= 1
@@ -108,11 +110,16 @@ def _fits(rows: list[str], width: int, options: Options) -> bool:
     return len(cells) == width or cells[width:] == [""]
 
 
-def names_of(lines: list[str], parts: list[Part], layer: str | None) -> list[str]:
-    """Return a name for each map, or ''. Of a map's several names, `layer` is preferred."""
+def gaps_of(lines: list[str], parts: list[Part]) -> list[list[str]]:
+    """Return the lines above each map, and then those below the last."""
     begins = [0] + [part.rows[-1] + 1 for part in parts]
     ends = [part.top for part in parts] + [len(lines)]
-    gaps = [lines[begin:end] for begin, end in zip(begins, ends, strict=True)]
+    return [lines[begin:end] for begin, end in zip(begins, ends, strict=True)]
+
+
+def names_of(lines: list[str], parts: list[Part], layer: str | None) -> list[str]:
+    """Return a name for each map, or ''. Of a map's several names, `layer` is preferred."""
+    gaps = gaps_of(lines, parts)
     before = [_names(gap[::-1]) for gap in gaps[:-1]]
     after = [_names(gap) for gap in gaps[1:]]
     # Labels stand before their maps, unless the last map is followed by one like the first's.

@@ -5,6 +5,7 @@ has a collision shape.
 """
 
 import math
+import re
 from functools import cached_property
 
 import numpy as np
@@ -59,7 +60,8 @@ class Collisions:
     def _layer_says(self, layer: Layer, name: str) -> bool:
         lineage = (node | {"type": ""} for node in (layer.node, *reversed(layer.groups)))
         verdicts = (self._says(node, name) for node in lineage)
-        return next((verdict for verdict in verdicts if verdict is not None), False)
+        is_named = name != COLLIDES and name in (layer.name, layer.path)
+        return next((verdict for verdict in verdicts if verdict is not None), is_named)
 
     def _tile_says(self, tile: Tile, name: str) -> bool:
         verdict = self._says(tile.node, name)
@@ -74,6 +76,19 @@ class Collisions:
         tables = (table for node in nodes for table in (properties(node), *self._members(node)))
         pairs = (pair for table in tables for pair in table.items())
         return sorted({name for name, value in pairs if str(value).lower() == "true"})
+
+    def likely_walls(self) -> list[str]:
+        """Return the other properties, and the layers, whose names suggest that they collide."""
+        layers = [(layer, "colli") for layer in self._tile_layers]
+        layers += [(layer, "colli|obstacle|wall") for layer, _ in self._objects]
+        names = [name for name in self.true_properties() if re.search("(?i)^(?!no).*colli", name)]
+        names += [
+            layer.name
+            for layer, words in layers
+            if re.search(f"(?i)^(?!no).*({words})", layer.name)
+            and self._says(layer.node | {"type": ""}, COLLIDES) is None
+        ]
+        return [name for name in dict.fromkeys(names) if name.lower() != COLLIDES]
 
     def tilesets_say(self, name: str) -> bool:
         """Whether the map's tilesets give any tile this property, even one that it never uses."""

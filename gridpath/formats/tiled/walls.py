@@ -1,5 +1,6 @@
 """The walls of a Tiled map are whatever collides, or else the tiles that options name."""
 
+import contextlib
 import math
 
 import numpy as np
@@ -7,6 +8,7 @@ import numpy as np
 from gridpath.errors import GridError, quote
 from gridpath.formats import companions
 from gridpath.formats.choice import choose
+from gridpath.formats.kinds import kinds_of
 from gridpath.formats.legend import Mask, number_of
 from gridpath.formats.options import Options, listed
 from gridpath.formats.sheet import Sheet
@@ -26,7 +28,7 @@ from gridpath.formats.tiled.layers import (
     walk,
 )
 from gridpath.formats.tiled.syntax import Node, children, parse
-from gridpath.formats.tiled.tilesets import PROJECT
+from gridpath.formats.tiled.tilesets import PROJECT, properties
 from gridpath.model.info import Choice
 from gridpath.model.world import Placement
 
@@ -34,12 +36,33 @@ _SQUARE_GRIDS = "orthogonal", "isometric", "oblique"  # Skewing keeps a cell's n
 
 
 def read(source: Source, options: Options) -> Sheet:
-    options.refuse("a Tiled map", "frame")
     notes: list[str] = []
     root = parse(source.text, notes)
     _check_kind(root)
     layers = list(walk(root))
     area = bounds(root, layers)
+    sheet = _sheet(source, root, layers, area, options, notes.copy())
+    if options.layer is None and (spare := [layer for layer in layers if _may_be_spare(layer)]):
+        rest = [layer for layer in layers if not _may_be_spare(layer)]
+        shown, walls = sheet, None
+        with contextlib.suppress(GridError):  # This fails if only the hidden layers have walls.
+            shown = _sheet(source, root, rest, area, options, notes)
+            walls = kinds_of(shown, options)[0]
+        if walls is not None and walls.any() and (walls != kinds_of(sheet, options)[0]).any():
+            doubt = f"the hidden layer {_listed(spare)} adds walls, which the game may not use"
+            return shown if options.skips(doubt) else sheet
+    return sheet
+
+
+def _may_be_spare(layer: Layer) -> bool:
+    """Whether a layer is hidden, with no sign that the game uses it, as it would for collisions."""
+    is_used = "colli" in layer.path.lower() or any(map(properties, (layer.node, *layer.groups)))
+    return layer.has_tiles and layer.is_hidden and not is_used
+
+
+def _sheet(
+    source: Source, root: Node, layers: list[Layer], area: Box, options: Options, notes: list[str]
+) -> Sheet:
     chosen, choice = _choose(layers, options)
     if is_infinite(root, layers):
         notes.append(f"the map is infinite; cell (0, 0) is its tile x {area.left}, y {area.top}")
@@ -157,11 +180,18 @@ def _ids(symbols: tuple[str, ...]) -> list[int]:
 def _colliding(things: Collisions, layers: list[Layer]) -> Mask:
     walls = things.covered(COLLIDES)
     things.refuse_unknown_classes(walls)
+    for name in things.likely_walls():
+        if walls.any() and (things.covered(name) & ~walls).any():
+            raise GridError(
+                f"{quote(name)} could mark walls too; give --wall {COLLIDES}, and if it does, "
+                "give its name to another --wall"
+            )
     if walls.any():
         return walls
     others = [name for name in things.true_properties() if name.lower() != COLLIDES]
+    others = list(dict.fromkeys(others + things.likely_walls()))
     if others or not things.tilesets_say(COLLIDES):
-        or_name = f" or one of the true properties {listed(others)}" if others else ""
+        or_name = f" or one of the names {listed(others)}" if others else ""
         raise GridError(
             "nothing on the map has a true `collides` property or a collision shape; "
             f"name the walls with --wall and their ids{or_name}, "

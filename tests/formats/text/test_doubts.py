@@ -27,6 +27,37 @@ def test_walls_drawn_as_underscores_are_refused(text):
         gridpath.parse(text)
 
 
+@pytest.mark.parametrize(
+    ("text", "budgets"),
+    [
+        ("K = 2\n01\n00\n\nK = 3\n00\n10", [2, 3]),
+        ("One\n01\n00\nK = 2\n\nTwo\n00\n10\nK = 3", [2, 3]),
+        ("K = 2\n01\n00\n\n00\n10", [2, 2]),
+    ],
+)
+def test_each_of_several_maps_has_its_k(text, budgets):
+    assert [gridpath.parse(text, layer=layer).k for layer in (1, 2)] == budgets
+
+
+def test_double_spaced_maps_are_not_joined():
+    text = "01\n\n00\n\n\n\n00\n\n10\n"
+    with pytest.raises(gridpath.GridError, match="holds 2 maps"):
+        gridpath.parse(text)
+    assert gridpath.parse(text, layer=2).walls.tolist() == [[0, 0], [1, 0]]
+
+
+@pytest.mark.parametrize("text", ['["0,2", "1,2"]', '{"x": [0, 1], "y": [2, 2]}', '{"0,2": 1}'])
+def test_coordinates_as_strings_or_columns_are_named(text):
+    with pytest.raises(gridpath.GridError, match="coordinates"):
+        gridpath.parse(text, wall=1)
+
+
+@pytest.mark.parametrize("first", ["    ", ""])
+def test_the_indent_of_a_walled_drawing_is_left_out(first):
+    grid = gridpath.parse(f"{first}#####\n    #S E#\n    #####")
+    assert (grid.shape, grid.starts) == ((3, 5), ((1, 1),))
+
+
 def test_underscores_may_be_the_floor():
     assert gridpath.parse("_|_\n___\n|__").walls.sum() == 2
 
@@ -42,6 +73,10 @@ def test_underscores_may_be_the_floor():
         (f"grid = {GRID}\nstart, end = (0, 1), (1, 0)", "start"),
         (f"int startX = 1;\nint[][] g = {GRID};", "start"),
         (f"grid: {GRID}\ntarget:\n  - 1\n  - 0", "goal"),
+        (f'{{"grid": {GRID}, "spawn": [0, 1]}}', "start"),
+        (f'{{"grid": {GRID}, "levelExit": [0, 1]}}', "goal"),
+        (f"grid = {GRID}\nsx, sy = 1, 0", "start"),
+        (f"{GRID}\n[0, 1]\n[1, 0]", "start"),
         ("Start at (0, 1)\n010\n000", "start"),
         ("010\n000\ngoal: 1 0", "goal"),
     ],
@@ -70,6 +105,9 @@ def test_letters_that_could_be_terrain_or_ends():
     ("text", "k"),
     [
         (f"grid = {GRID}\n# k = 5", None),
+        (f"grid = {GRID}\nn, k = 4, 2", 2),
+        (f"grid = {GRID}\nn, k = map(int, input().split())", None),
+        (f"#define K 3\nint g[2][3] = {GRID};", 3),
         (f"grid = {GRID}  // k = 5\n/* old:\nk = 4\n*/", None),
         (f'"""\nk = 5\n"""\ngrid = {GRID}', None),
         (f"g = {GRID};\nfor (int k = 2; k < 9; k++) run(g);", None),

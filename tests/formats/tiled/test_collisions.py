@@ -39,6 +39,21 @@ def walls(text, **options):
     return drawn(gridpath.parse(text, **options).walls)
 
 
+def test_a_hidden_layer_of_collisions_needs_no_option():
+    shown = tiles(data=[1] + [0] * 11)
+    for hidden in tiles(1, name="Collision", visible=False), tiles(2, visible=False, **true()):
+        assert walls(level(shown, hidden)) == "1000/0000/0100"
+    assert walls(level(tiles(2), tiles(1, visible=False))) == "0000/0000/0100"
+
+
+def test_objects_that_are_named_as_walls_are_not_skipped():
+    text = level(tiles(1), objects(BOX, name="Walls"))
+    with pytest.raises(gridpath.GridError, match="'Walls' could mark walls too"):
+        walls(text)
+    assert walls(text, wall=["collides", "Walls"]) == "0110/0000/0100"
+    assert walls(level(tiles(1), objects(BOX, name="Walls", **true(value=False))))[:4] == "0000"
+
+
 def corners(*points):
     return [{"x": x, "y": y} for x, y in points]
 
