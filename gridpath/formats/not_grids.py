@@ -78,7 +78,7 @@ def refuse_coordinates(sheet: Sheet, text: str, options: Options) -> None:
     legend = Legend(sheet)
     numbers = legend.spread(legend.numbers).reshape(rows, -1)
     has_key = re.search(_KEY, text)
-    if not (numbers == np.floor(numbers)).all() or 2 * len(np.unique(numbers, axis=0)) < rows:
+    if not (numbers == np.floor(numbers)).all():
         return
     if numbers.max() <= 1:  # Only a heading, or a width that is not 2, shows what these are.
         has_size = re.search(r"(?i)\b(width|col\w*|size|dim\w*)\W+(?!2\b)\d", text)
@@ -88,5 +88,5 @@ def refuse_coordinates(sheet: Sheet, text: str, options: Options) -> None:
     else:  # These may be triples, or a row of x and a row of y.
         is_sorted = rows > 4 and (np.diff(numbers[:, :2].astype(float), axis=0) >= 0).all(0).any()
         is_list = has_key or (is_sorted and not options.wall)
-    if is_list:
+    if is_list and 2 * len(np.unique(numbers, axis=0)) >= rows:  # Few positions are listed twice.
         raise GridError(_IS_LIST)

@@ -166,7 +166,7 @@ def _enlargement(cells: NDArray[Any]) -> int:
 def _is_fine(cells: NDArray[Any]) -> bool:
     """Whether the middle changes at nearly every pixel, so that the slow search can be skipped."""
     middle = cells[tuple(slice(max(0, n // 2 - 64), n // 2 + 64) for n in cells.shape)]
-    if middle.dtype.kind != "b" and len(np.unique(middle)) > 8:  # Many shades may just be blur.
+    if len(set(middle.ravel().tolist())) > 8:  # Many shades may just be blur.
         return False
     return _is_busy(middle, 0.9)
 

@@ -26,16 +26,21 @@ def read_equal_rows(text: str) -> Sheet | None:
     if not text.isascii():
         return None
     data = text.encode().rstrip(b"\n") + b"\n"
+    if data.endswith(b" \n"):  # A loop that prints cells often leaves a space after the last.
+        data = data.replace(b" \n", b"\n")
+    if sheet := _block(data, 0):
+        return sheet
     top = data.index(b"\n") + 1
     header = data[:top].split()
-    if len(header) not in (2, 3):
-        return _block(data, 0)
-    if top > 40 or not all(map(bytes.isdigit, header)) or not (sheet := _block(data, top)):
+    if top > 40 or not 0 < len(header) <= 3 or not all(map(bytes.isdigit, header)):
         return None
-    if header[:2] != [b"%d" % side for side in sheet.cells.shape]:
+    if not (sheet := _block(data, top)):
         return None
+    if [header[0], header[:2][-1]] != [b"%d" % side for side in sheet.cells.shape]:
+        return None
+    # The header `N` implies K = 0, and `N M` implies K = 1.
+    sheet.k = int(header[2]) if len(header) == 3 else len(header) - 1
     sheet.k_is_implied, sheet.has_header = len(header) == 2, True
-    sheet.k = 1 if sheet.k_is_implied else int(header[2])
     return sheet
 
 

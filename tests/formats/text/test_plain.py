@@ -22,8 +22,9 @@ def test_both_readers_agree():
         symbols = rng.choice(["01", "01", "1", "#.", "#.SEG", "SEG", "#"])
         separator = rng.choice(["", "", " ", ",", ";", "\t"])
         lines = [separator.join(rng.choices(symbols, k=width)) for _ in range(height)]
-        header = rng.choice(["", "", "{} {}\n", "{} {} 1\n", "{}\t{}\t07 \n", "{1} {0}\n"])
-        source = Source(header.format(height, width) + "\n".join(lines) + "\n" * rng.randrange(3))
+        header = rng.choice(["", "{}\n", "{} {}\n", "{} {} 1\n", "{}\t{}\t07 \n", "{1} {0}\n"])
+        body = rng.choice(["\n", " \n"]).join([*lines, ""])
+        source = Source(header.format(height, width) + body[:-1] + "\n" * rng.randrange(3))
         options = Options(frame=rng.choice([None, "skip", "keep"]))
         if sheet := plain.read_equal_rows(source.text):
             quick += 1
