@@ -1,20 +1,21 @@
 """The map that every query takes."""
 
 from collections import deque
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from functools import partial
 from typing import Any, TypeVar
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from gridpath.engine.engine import Engine
+from gridpath.engine.engine import Engine, Joins
 from gridpath.errors import GridError, quote
 from gridpath.model import arrays
 from gridpath.model.edits import Edit, checked_edit
 from gridpath.model.info import MapInfo
 from gridpath.model.layers import Layers
 from gridpath.model.positions import Position
+from gridpath.model.surface import HexLayout, Link, checked_links, checked_surface
 from gridpath.model.world import Placement
 
 Facts = MapInfo  # its name in the first form of pickle
@@ -29,6 +30,11 @@ class Grid:
     The other arrays have the shape of `walls`. `hardness` is how much of the budget each wall
     takes, `solid` cells can never be entered, and `costs` are paid on entering a cell. `edges` maps
     a move's offset to how much more of the budget that move takes from each cell; inf forbids it.
+    `edge_costs` is alike, and adds to a move's cost. Masked cells are solid.
+
+    `hex` makes the cells hexagons, `wrap` joins opposite sides, and `links` are one-way steps
+    (a, b) or (a, b, cost) between any two positions.
+
     In place of `walls`, another Grid gives whatever is left out, and all that its file said.
 
     Ask many queries of one Grid rather than of an array: then a short one costs nothing for the
@@ -45,30 +51,29 @@ class Grid:
         solid: ArrayLike | None = None,
         costs: ArrayLike | None = None,
         edges: Mapping[Any, ArrayLike] | None = None,
+        hex: HexLayout | None = None,
+        wrap: bool | Sequence[bool] | None = None,
+        links: Iterable[Sequence[Any]] | None = None,
+        edge_costs: Mapping[Any, ArrayLike] | None = None,
     ) -> None:
         self.info = MapInfo()
         """All that the map's file said besides its cells. Its type is private."""
+        given: Any = walls, hardness, solid, costs, edges, hex, wrap, links, edge_costs
         if isinstance(walls, Grid):
             self.info = walls.info
-            parts: Any = zip(walls._parts(), (None, hardness, solid, costs, edges), strict=True)
-            walls, hardness, solid, costs, edges = (
-                old if new is None else new for old, new in parts
-            )
-        if walls is None and (solid is not None or costs is not None):
-            given = (costs, "costs") if solid is None else (solid, "solid")
-            walls = np.zeros(arrays.numbers(*given).shape, bool)
-        elif walls is None:
-            raise GridError("a Grid needs walls, solid or costs")
-        flags = arrays.flags(walls, "the map")
-        prices = None if costs is None else arrays.costs(arrays.like(flags, costs, "costs"))
+            pairs = zip(walls._parts(), (None, *given[1:]), strict=True)
+            given = [old if new is None else new for old, new in pairs]
         self._layers = layers = Layers()
+        tolls, prices = layers.take(*given[:4])
         self._engine = Engine(
-            layers.take(flags, hardness, solid, prices),
+            tolls,
             prices,
-            None if edges is None else arrays.edges(flags, edges),
+            _joins(tolls, *given[4:]),
             hardest=1 if layers.hardness is None else max(1, int(layers.hardness.max())),
             has_solid=layers.solid is not None,
         )
+        self.surface = self._engine.surface
+        """What the checks of a query need to know about the map. Its type is private."""
 
     @property
     def shape(self) -> tuple[int, ...]:
@@ -103,6 +108,24 @@ class Grid:
             offset: np.where(spends == arrays.NEVER, never, spends.astype(np.float32))
             for offset, spends in self._engine.edges.items()
         }
+
+    @property
+    def edge_costs(self) -> dict[Position, NDArray[np.floating[Any]]]:
+        """What each move costs more from each cell, for the moves that were given. Read-only."""
+        return {offset: _read_only(costs) for offset, costs in self._engine.edge_costs.items()}
+
+    @property
+    def hex(self) -> str | None:
+        return self.surface.hex
+
+    @property
+    def wrap(self) -> tuple[bool, ...]:
+        """Whether each axis wraps."""
+        return self.surface.wrap or (False,) * len(self.shape)
+
+    @property
+    def links(self) -> tuple[Link, ...]:
+        return self._engine.links
 
     @property
     def k(self) -> int | None:
@@ -142,7 +165,9 @@ class Grid:
 
     def _placement(self) -> Placement:
         if not self.info.placement:
-            raise GridError("this map has no resolution; ROS, Tiled, LDtk and .asc files give one")
+            raise GridError(
+                "this map has no resolution; ROS, Tiled, LDtk, GeoTIFF and .asc files give one"
+            )
         return self.info.placement
 
     def edit(
@@ -170,9 +195,9 @@ class Grid:
 
     def _change(self, edit: Edit) -> None:
         engine = self._engine
-        if edit.cost is not None:
-            engine.set_costs(edit.cells, edit.cost)
-        engine.set_tolls(edit.cells, self._layers.change(edit, engine.tolls, engine.costs))
+        engine.edit(
+            edit.cells, edit.cost, lambda: self._layers.change(edit, engine.tolls, engine.costs)
+        )
 
     def __repr__(self) -> str:
         k = "" if self.k is None else f", k={quote(self.k)}"
@@ -185,7 +210,8 @@ class Grid:
             layers, engine = self._layers, self._engine
             walls = engine.tolls != 0 if layers.walls is None else layers.walls
             parts = walls, layers.hardness, layers.marked, engine.costs
-            return *(None if part is None else part.copy() for part in parts), self.edges
+            joins = self.edges, self.hex, self.wrap, self.links, dict(engine.edge_costs)
+            return *(None if part is None else part.copy() for part in parts), *joins
 
         return self._engine.lock.read(copies)
 
@@ -197,6 +223,18 @@ class Grid:
     def __setstate__(self, state: dict[str, Any]) -> None:
         info = MapInfo(*state["_facts"])
         self.info = info._replace(placement=info.placement and Placement(*info.placement))
+
+
+def _joins(
+    tolls: NDArray[Any], edges: Any, hex: Any, wrap: Any, links: Any, edge_costs: Any
+) -> Joins:
+    spends = {} if edges is None else arrays.edges(tolls, edges)
+    listed = () if edge_costs is None else arrays.by_offset(tolls, edge_costs, "edge_costs")
+    costs = {offset: arrays.costs(array, name) for offset, array, name in listed}
+    links = () if links is None else checked_links(tolls.shape, links)
+    return Joins(
+        checked_surface(tolls.shape, hex, wrap, bool(links), bool(spends)), links, spends, costs
+    )
 
 
 Map = Grid | ArrayLike
@@ -216,6 +254,8 @@ def with_engine(cells: Map, task: Callable[..., Answer], *arguments: Any) -> Ans
     """Return `task(engine, info, *arguments)`, during which the map does not change."""
     if isinstance(cells, Grid):
         return cells._engine.lock.read(task, cells._engine, cells.info, *arguments)
+    if hasattr(cells, "mask") and isinstance(cells, np.ndarray):
+        return with_engine(Grid(cells), task, *arguments)
     walls = arrays.flags(cells, "the map")
     try:
         engine = _left_over.pop()

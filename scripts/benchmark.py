@@ -49,7 +49,7 @@ def parse(words: Sequence[str]) -> argparse.Namespace:
         formatter_class=argparse.RawDescriptionHelpFormatter,
     )
     add = parser.add_argument
-    add("suites", nargs="*", metavar="SUITE", help=f"default: all but {' and '.join(ON_REQUEST)}")
+    add("suites", nargs="*", metavar="SUITE", help=f"default: all but {', '.join(ON_REQUEST)}")
     add("--maps", type=Path, metavar="FOLDER", help="without it, the real suites are left out")
     add("--size", type=int, default=1000, help="the usual side; other shapes scale with it (1000)")
     add("--seed", type=int, default=1, help="for the maps and the ends (1)")

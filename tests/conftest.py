@@ -26,6 +26,8 @@ from gridpath.solvers import (
 
 ROOT = Path(__file__).parent.parent
 
+pytest.register_assert_rewrite("mixtures", "reference")  # so that their failures show the values
+
 settings.register_profile(
     "quick",
     derandomize=True,
@@ -91,16 +93,16 @@ def cramped(monkeypatch):
         (tape, "CHUNK_BYTES", 512),
         (tape, "CHUNKS_HELD", 3),
         (sweep, "FIRST_MARGIN", 1),
-        (auto, "HEAD_START", 3),
-        (auto, "TILES_START", 1),
+        (auto, "PRICED_BUDGET", 2),
+        (auto, "PRICED_LAYERS", 0.01),
+        (auto, "FIELD_BYTES", 9000),
+        (auto, "FIRST_TURN", 2),
         (auto, "LEAST_TURN", 30),
-        (auto, "PROBE_START", 3),
-        (auto, "JUMP_START", 2),
         (auto, "BFS_LABEL", 3),
     ]:
         monkeypatch.setattr(module, name, value)
     monkeypatch.setattr(auto, "COURSE", [row._replace(delay=0) for row in auto.COURSE])
-    monkeypatch.setattr(auto, "rows_for", auto.rows_for.__wrapped__)
+    monkeypatch.setattr(auto, "rows_with", auto.rows_with.__wrapped__)
 
 
 @pytest.fixture(params=["checked", "python"])

@@ -6,7 +6,9 @@ from gridpath.model.query import make_query
 
 
 def query(grid, k, start=None, goal=None, **keywords):
-    return make_query(grid.shape, grid.info, k, start, goal, checked_options(grid.shape, keywords))
+    return make_query(
+        grid.shape, grid.info, k, start, goal, checked_options(grid.surface, keywords)
+    )
 
 
 def pose(grid, *arguments, **keywords):

@@ -21,8 +21,9 @@ from gridpath.formats.costs import Costs
 from gridpath.formats.guard import check_outputs, identity
 from gridpath.formats.options import Reading, check
 from gridpath.model import arrays
-from gridpath.model.options import checked_options, flag
-from gridpath.model.positions import whole_number
+from gridpath.model.options import checked_options
+from gridpath.model.surface import Surface
+from gridpath.model.values import flag, whole_number
 
 MOST_BUDGETS = 100_000
 
@@ -59,9 +60,9 @@ def make_task(
 def _normal(query: dict[str, Any]) -> dict[str, Any]:
     """Check and normalise a query's options, and drop the defaults, so `resume` can compare."""
     try:  # The maps are not known yet, so the options may suit either 3-D or 2-D.
-        options = checked_options((1, 1, 1), query)
+        options = checked_options(Surface((1, 1, 1)), query)
     except GridError:
-        options = checked_options((1, 1), query)
+        options = checked_options(Surface((1, 1)), query)
     given = {name: query[name] for name in ("solver", "moves", "corners") if name in query}
     return given | {name: getattr(options, name) for name in sorted(options.features)}
 

@@ -43,7 +43,7 @@ def _facts(grid: Grid, setup: options.Setup) -> Iterator[tuple[str, str]]:
     from gridpath.model.query import make_query
 
     info = grid.info
-    options = checked_options(grid.shape, {})
+    options = checked_options(grid.surface, {})
     query = make_query(grid.shape, info._replace(doubtful_ends=()), None, None, None, options)
     units = setup.units(grid)
     yield "format", info.format

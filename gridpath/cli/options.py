@@ -138,7 +138,7 @@ class Setup:
         from gridpath.model.options import checked_options
         from gridpath.model.query import make_query
 
-        options = checked_options(grid.shape, self.query(grid))
+        options = checked_options(grid.surface, self.query(grid))
         return make_query(grid.shape, grid.info, None, None, None, options)
 
     def has_unit_steps(self, grid: Grid) -> bool:

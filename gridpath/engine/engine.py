@@ -8,30 +8,48 @@ import math
 import operator
 import sys
 from collections.abc import Callable
-from typing import TYPE_CHECKING, Any, TypeVar
+from typing import Any, NamedTuple, TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
 
+from gridpath.engine.costs import CostMap, range_of
 from gridpath.engine.graph import Graph
-from gridpath.engine.integer_costs import Prices
 from gridpath.engine.lock import MapLock
 from gridpath.engine.padded import PaddedGrid
-from gridpath.engine.problem import MAX_BUDGET, Problem
+from gridpath.engine.problem import LARGE_BUDGET, MAX_BUDGET, Problem
 from gridpath.errors import GridError
 from gridpath.kernels.protocol import SOLID
 from gridpath.model.body import POINT, ROUNDING, Body, area
 from gridpath.model.moves import Moves
-from gridpath.model.positions import Index
+from gridpath.model.positions import Index, Position
 from gridpath.model.query import Query
-
-if TYPE_CHECKING:
-    from gridpath.engine.spends import Edges, SpendTable
-    from gridpath.engine.weights import Weights
+from gridpath.model.surface import Link, Surface
 
 Derived = TypeVar("Derived")
 
 MOST_GRAPHS = 16
+
+
+class Joins(NamedTuple):
+    """How a map's cells are joined. None of this can be edited."""
+
+    surface: Surface
+    links: tuple[Link, ...]
+    edges: dict[Position, NDArray[np.uint8]]  # what a move spends from each cell, or SOLID
+    edge_costs: dict[Position, NDArray[Any]]
+
+
+class _GraphKey(NamedTuple):
+    """All that a graph depends on, besides the map."""
+
+    moves: Moves
+    body: Body
+    covers_walls: bool
+    crossings: bool
+    is_mean: bool
+    has_large_budget: bool
+    is_wide: bool  # whether a move may spend 255 or more, within the budget
 
 
 class Engine:
@@ -41,95 +59,167 @@ class Engine:
         self,
         tolls: NDArray[Any],
         costs: NDArray[Any] | None = None,
-        edges: "Edges | None" = None,
+        joins: Joins | None = None,
         hardest: int = 1,
         has_solid: bool = False,
     ) -> None:
         """A toll is what entering a cell spends: 0 if it is open, a wall's hardness, or SOLID."""
         self.padded = PaddedGrid(tolls, (1,) * tolls.ndim)
         self.tolls = self.padded.inner(self.padded.tolls)  # a view in the map's shape
-        self.shape = self.padded.shape
-        self.costs, self.edges = costs, edges or {}
+        self.shape, self.costs = self.padded.shape, costs
+        self.surface, self.links, self.edges, self.edge_costs = joins or Joins(
+            Surface(self.shape), (), {}, {}
+        )
         self.lock = MapLock()
         self.edits = 0  # how many edits have changed a cell
         self._hardest, self._has_solid = hardest, has_solid
+        self._is_whole = True  # False from when an edit begins until one ends
         self._hardest_edge = max(map(_hardest, self.edges.values()), default=0)
-        self._weights: Weights | None = None
+        self._cost_map: CostMap | None = None
+        self.openings: list[
+            Any
+        ] = []  # searches that `solvers/opening.py` keeps ready on the graphs
         self._graphs: dict[object, Graph] = {}
         # The copies of the map and the tables under the graphs. Each has a `refresh` for edits.
         self._layouts: dict[object, Any] = {}
 
-    def set_tolls(self, cells: Index, tolls: NDArray[np.uint8]) -> None:
-        before = self.tolls[cells]
-        self.edits += bool((before != tolls).any())
+    def edit(self, cells: Index, costs: NDArray[Any] | None, new_tolls: Callable[[], Any]) -> None:
+        """Give some cells new costs, if any, and then the tolls that the function returns."""
         # What is derived is set aside until it is current again, so a failed edit drops it all.
-        graphs, layouts = self._graphs, self._layouts
-        self._graphs, self._layouts = {}, {}
+        graphs, layouts, cost_map = self._graphs, self._layouts, self._cost_map
+        openings, self.openings = self.openings, []
+        self._graphs, self._layouts, self._cost_map = {}, {}, None
+        was_whole, self._is_whole = self._is_whole, False
+        facts = self._hardest, self.costs is None, cost_map and cost_map.range
+        has_new_costs = costs is not None and self._set_costs(cells, costs)
+        before, tolls = self.tolls[cells], new_tolls()
+        self.edits += bool((before != tolls).any())
         self.padded.set(cells, tolls)
         for layout in layouts.values():
             layout.refresh(cells)
-        hardest = self._hardest
-        if max(before.max(), tolls.max()) > 1:
+        if max(before.max(), tolls.max()) > 1 or not was_whole:
             self._has_solid = SOLID in self.tolls
             self._hardest = max(1, _hardest(self.tolls))
-        self._graphs, self._layouts = graphs if self._hardest == hardest else {}, layouts
+        if cost_map and (has_new_costs or ((before == SOLID) != (tolls == SOLID)).any()):
+            cost_map.refresh(cells)
+        self._layouts, self._cost_map, self._is_whole = layouts, cost_map, True
+        if facts == (self._hardest, self.costs is None, cost_map and cost_map.range):
+            self._graphs, self.openings = graphs, openings
 
-    def set_costs(self, cells: Index, costs: NDArray[Any]) -> None:
+    def _set_costs(self, cells: Index, costs: NDArray[Any]) -> bool:
+        """Return whether any cost changed."""
         if self.costs is not None and self.costs.dtype != costs.dtype:  # float32 stays float32
             largest = np.finfo(self.costs.dtype).max
             costs = np.where(costs < np.inf, costs.clip(0, largest), costs).astype(self.costs.dtype)
         if (costs == (1 if self.costs is None else self.costs[cells])).all():
-            return
-        self._weights, self._graphs = None, {}
+            return False
         self.edits += 1
         if self.costs is None:
             self.costs = np.ones(self.shape)
         self.costs[cells] = costs
+        return True
 
     def set_walls(self, walls: NDArray[Any]) -> None:
         """Take a whole new map of 0 and 1, so that the buffers of the last one are used again."""
         self.padded.fill(walls)
         if self._layouts:
-            self._graphs, self._layouts = {}, {}
+            self._forget_graphs()
+
+    def _forget_graphs(self) -> None:
+        self._graphs, self._layouts, self.openings = {}, {}, []
 
     def pose(self, query: Query, wants_path: bool = True) -> Problem:
         """Turn a query into the problem that solvers take."""
         options, budget = query.options, query.k
         if budget is None or budget >= SOLID:
             budget = self._useful_budget(query)
-        # With no budget, a large agent is just a point on the inflated map.
-        covers_walls = budget > 0 and options.body != POINT
-        key = options.moves, options.body, covers_walls, budget >= SOLID
+        key = _GraphKey(
+            options.moves,
+            options.body,
+            # With no budget, a large agent is just a point on the inflated map.
+            covers_walls=budget > 0 and options.body != POINT,
+            crossings=budget > 0 and options.crossings,
+            is_mean=options.step_cost == "mean" and self.costs is not None,
+            has_large_budget=budget >= LARGE_BUDGET,
+            is_wide=budget >= SOLID and self._most_spend(options.body) >= SOLID,
+        )
         graph = self._graphs.get(key) or self.lock.alone(lambda: self._graph(key))
         starts, goals = graph.padded.cells(query.starts), graph.padded.cells(query.goals)
         limit = options.limit and min(options.limit * ROUNDING, sys.float_info.max)
-        return Problem(graph, starts, goals, budget, limit, options.features, wants_path)
+        problem = Problem(
+            graph,
+            starts,
+            goals,
+            budget,
+            limit,
+            options.features,
+            graph.cost_range,
+            graph.pricing,
+            wants_path,
+        )
+        return (
+            _with_own_costs(problem, query)
+            if options.turn_cost or query.goal_costs is not None
+            else problem
+        )
 
-    def _graph(self, key: tuple[Moves, Body, bool, bool]) -> Graph:
+    def _graph(self, key: _GraphKey) -> Graph:
         if key in self._graphs:  # another thread built it first
             return self._graphs[key]
         if len(self._graphs) >= MOST_GRAPHS:
-            self._graphs, self._layouts = {}, {}
-        moves, body, covers_walls, has_large_budget = key
-        padded, table = self._padded_for(moves, body), None
-        is_wide = has_large_budget and self._most_spend(body) >= SOLID
-        if self.edges or covers_walls:
-            table = self._table(padded, moves, body, is_wide)
-        if self.costs is not None and not self._weights:
-            from gridpath.engine.weights import Weights
+            self._forget_graphs()
+        moves, body, surface = key.moves, key.body, self.surface
+        padded = self._padded_for(moves, body)
+        if self.costs is not None and not self._cost_map:
+            self._cost_map = CostMap(self.costs, self.tolls)
+        has_edges, has_links = bool(self.edges or self.edge_costs), bool(self.links or surface.wrap)
+        # `priced_walls.py` can add a price for walls to a mean cost only through a table.
+        has_table = (
+            has_edges
+            or key.covers_walls
+            or key.crossings
+            or moves.hex
+            or (key.is_mean and key.has_large_budget)
+        )
+        edges = table = links = None
+        if has_table or has_links:
+            from gridpath.engine.edges import MoveEdges
+            from gridpath.engine.links import Links
+            from gridpath.engine.spends import SpendTable
 
-            self._weights = Weights(self.padded, self.costs)
+            edges = self._layout(moves, MoveEdges, self.edges, self.edge_costs, moves)
+            if has_table:
+                rules = moves, body, key.crossings, key.is_wide
+                table = self._layout(rules, SpendTable, self.tolls, edges.spends, padded, *rules)
+            if has_links:
+                parts = padded, self.links, surface.wrap, moves, edges, key.crossings
+                links = self._layout((Links, moves, key.crossings), Links, *parts)
         tests = {
             "costs": self.costs is not None,
             "hard walls": self._hardest > 1,
-            "edges": bool(self.edges),
-            "a large agent with a budget": covers_walls,
-            "a move that spends over 254": is_wide,
+            "edges": self.edges,
+            "edge_costs": self.edge_costs,
+            "wrap": surface.wrap,
+            "links": self.links,
+            "a link with a cost": any(len(link) == 3 for link in self.links),
+            "a large agent with a budget": key.covers_walls,
+            "a move that spends over 254": key.is_wide,
         }
         features = frozenset(moves.features() | {name for name in tests if tests[name]})
-        prices = Prices(padded, self._weights, moves.is_octile)
-        self._graphs[key] = Graph(padded, moves, body, table, prices, self.tolls, features)
-        return self._graphs[key]
+        graph = Graph(
+            padded,
+            surface,
+            self.tolls,
+            moves,
+            body,
+            table,
+            self._cost_map,
+            edges,
+            links,
+            key.is_mean,
+            features,
+        )
+        return self._graphs.setdefault(key, graph)
 
     def _padded_for(self, moves: Moves, body: Body) -> PaddedGrid:
         """A large agent needs the inflated map, and long moves need a wider border."""
@@ -138,16 +228,10 @@ class Engine:
             return self.padded
         from gridpath.engine.spends import Inflated
 
-        return self._layout((border, body), lambda: Inflated(self.tolls, border, body))
+        return self._layout((border, body), Inflated, self.tolls, border, body)
 
-    def _table(self, padded: PaddedGrid, moves: Moves, body: Body, is_wide: bool) -> "SpendTable":
-        from gridpath.engine.spends import SpendTable
-
-        parts = self.tolls, self.edges, padded, moves, body, is_wide
-        return self._layout((moves, body, is_wide), lambda: SpendTable(*parts))
-
-    def _layout(self, key: object, build: Callable[[], Derived]) -> Derived:
-        layout: Derived = self._layouts.get(key) or self._layouts.setdefault(key, build())
+    def _layout(self, key: object, build: Callable[..., Derived], *arguments: Any) -> Derived:
+        layout: Derived = self._layouts.get(key) or self._layouts.setdefault(key, build(*arguments))
         return layout
 
     def _most_spend(self, body: Body) -> int:
@@ -157,11 +241,14 @@ class Engine:
     def _useful_budget(self, query: Query) -> int:
         """Cut K down to what a best path could spend, which keeps the searches' counters narrow."""
         body, length = query.options.body, math.prod(self.shape)
-        is_plain = not (self._has_solid or self.edges) and body == POINT and self.costs is None
+        has_costs = (
+            self.costs is not None or self.edge_costs or self.links or query.options.turn_cost
+        )
+        is_plain = not (self._has_solid or self.edges or has_costs) and body == POINT
         if is_plain and query.options.moves.is_regular:
             # Every cell can be entered, so no best path is longer than one along the axes.
             length = sum(self.shape)
-            if query.starts and query.goals:
+            if query.starts and query.goals and query.goal_costs is None:
                 length = 1 + sum(map(abs, map(operator.sub, query.starts[0], query.goals[0])))
         useful = length * self._most_spend(body)
         budget = useful if query.k is None else min(query.k, useful)
@@ -171,6 +258,23 @@ class Engine:
         if budget > MAX_BUDGET:
             raise GridError(f"this map's walls could take more than the largest k, {MAX_BUDGET}")
         return budget
+
+
+def _with_own_costs(problem: Problem, query: Query) -> Problem:
+    """Add the costs that belong to a query rather than to the map: those of turns and of goals."""
+    costs, options, turn_cost = problem.cost_range, problem.options, query.options.turn_cost
+    if turn_cost:  # the least turn costs a half, and the greatest twice as much
+        costs = costs.plus(range_of(np.array([turn_cost / 2, min(2 * turn_cost, 1e308)])))
+    if query.goal_costs is not None:
+        costs, options = costs.plus(range_of(query.goal_costs)), options | {"goal_costs"}
+    return problem._replace(
+        options=options,
+        cost_range=costs,
+        pricing=problem.graph.pricing_for(costs, 4 * bool(turn_cost)),
+        goal_costs=query.goal_costs,
+        turn_cost=turn_cost,
+        facing=query.options.facing,
+    )
 
 
 def _hardest(tolls: NDArray[np.uint8]) -> int:

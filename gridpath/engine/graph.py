@@ -6,108 +6,202 @@ functions with which a kernel reads it.
 
 from array import array
 from collections import defaultdict
+from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
 from numpy.typing import NDArray
 
-from gridpath.engine.integer_costs import Prices
+from gridpath.engine.costs import CostMap, CostRange
 from gridpath.engine.padded import PaddedGrid
-from gridpath.model.body import POINT, Body, newly_covered, offsets_of
+from gridpath.engine.pricing import ROOT_TWO, Pricing, first_pricing
+from gridpath.kernels.graph import DIAGONAL, STRAIGHT
+from gridpath.model.body import POINT, Body, area, newly_covered, offsets_of
 from gridpath.model.lazy import lazy
 from gridpath.model.moves import Moves
+from gridpath.model.surface import Surface
 
 if TYPE_CHECKING:
+    from gridpath.engine.edges import MoveEdges
+    from gridpath.engine.links import Links
     from gridpath.engine.spends import SpendTable
 
 Positions = NDArray[np.int64]  # one position a row
 
+NOTHING = np.empty(0, np.int64)
 
+
+@dataclass(eq=False)
 class Graph:
-    """One set of moves for one agent, laid on a padded map.
+    """One set of moves for one agent, laid on a padded map."""
 
-    On a plain map a move spends just the toll of the cell that it enters, and `table` is None.
-    """
+    padded: PaddedGrid  # for a large agent, the inflated map
+    surface: Surface
+    map_tolls: NDArray[np.uint8]  # of the map itself, in its own shape
+    moves: Moves
+    body: Body
+    table: "SpendTable | None"  # None if a move spends just the toll of the cell that it enters
+    costs: CostMap | None  # None if every cell costs 1
+    edges: "MoveEdges | None"
+    all_links: "Links | None"
+    is_mean: bool  # whether a step costs the mean of its two cells
+    features: frozenset[str]  # what a solver must support in order to search this graph
+    is_backward: bool = False
 
-    def __init__(
-        self,
-        padded: PaddedGrid,
-        moves: Moves,
-        body: Body,
-        table: "SpendTable | None",
-        prices: Prices,
-        map_tolls: NDArray[np.uint8],
-        features: frozenset[str],
-        is_backward: bool = False,
-    ) -> None:
-        self.padded, self.moves, self.body = padded, moves, body
-        self.table, self.prices = table, prices
-        self._map_tolls = map_tolls  # for a large agent, `padded` has the inflated map instead
-        self.features = features  # what a solver must support in order to search this graph
-        self.is_backward = is_backward
-        sign = -1 if is_backward else 1
-        self.steps = tuple(sign * padded.step(offset) for offset in moves.offsets)  # flat offsets
-        self.step_estimate = moves.estimate(1, 1)
+    def __post_init__(self) -> None:
+        sign = -1 if self.is_backward else 1
+        self.offsets = [tuple(sign * d for d in offset) for offset in self.moves.offsets]
+        self.steps = tuple(map(self.padded.step, self.offsets))  # as differences of cells
+        self.links = self.all_links and (
+            self.all_links.backward if self.is_backward else self.all_links.forward
+        )
+        self.has_extra_costs = bool(self.edges and self.edges.costs)
+        costs = self.costs.range if self.costs else CostRange()
+        if self.is_mean:  # half of each cost must be a whole number too
+            costs = costs._replace(
+                denominator=2 * costs.denominator, least_positive=costs.least_positive / 2
+            )
+        if self.edges and self.has_extra_costs:
+            costs = costs.plus(self.edges.cost_range)
+        if self.all_links:
+            costs = costs.plus(self.all_links.cost_range)._replace(
+                least_link=self.all_links.cost_range.least
+            )
+        self.cost_range = costs
         # Finished searches leave their buffers here for the next query, under a key of their own.
         self.spare_buffers: dict[object, list[Any]] = defaultdict(list)
 
     @lazy
     def backward(self) -> "Graph":
         """The same moves, each taken the other way, for a search from the goals."""
-        parts = self.padded, self.moves, self.body, self.table, self.prices, self._map_tolls
-        return Graph(*parts, self.features, not self.is_backward)
+        return replace(self, is_backward=not self.is_backward)
 
     @lazy
-    def kernel_fields(self) -> dict[str, Any]:
-        """The fields of a kernel's `GraphState`."""
-        padded, prices, rows = self.padded, self.prices, array("q")
-        for number, (step, offset) in enumerate(zip(self.steps, self.moves.offsets, strict=True)):
-            entered = 0 if self.is_backward else step  # where the forward move ends
+    def pricing(self) -> Pricing:
+        """The pricing that a search tries first."""
+        return self.pricing_for(self.cost_range, 0)
+
+    def pricing_for(self, costs: CostRange, more_terms: int) -> Pricing:
+        """Return the first pricing for a query that adds costs of its own."""
+        terms = 1 + self.is_mean + self.has_extra_costs + more_terms
+        return first_pricing(costs, self.moves.is_octile, terms, sum(self.padded.shape))
+
+    def link_rows(self, pricing: Pricing) -> NDArray[np.int64]:
+        """Return each link's target, spend and price, for the map as it now is."""
+        assert self.links
+        return self.links.kernel_rows(pricing, self._cost_plane(), self.is_mean, bool(self.table))
+
+    def _cost_plane(self) -> NDArray[np.float64] | None:
+        return self.costs.plane(self.padded) if self.costs else None
+
+    @lazy
+    def _move_rows(self) -> "array[int]":
+        """The `moves` of `kernels/graph.py`, which explains the items."""
+        rows, size = array("q"), self.padded.size
+        for number, (step, offset) in enumerate(zip(self.steps, self.offsets, strict=True)):
+            entered, left = (0, step) if self.is_backward else (step, 0)
             is_diagonal = self.moves.has_corners and all(offset)
-            is_long = is_diagonal and self.moves.is_octile
-            across = offset[-1] * (-1 if self.is_backward else 1)
-            rows.extend([step, (1 + number) * padded.size + entered])
-            rows.extend([step - across, across, self.free_sides * is_diagonal])
-            rows.extend([entered + is_long * prices.diagonal_offset, prices.factors[is_long]])
+            rows.extend([step, entered, left])
+            rows.extend([step - offset[-1], offset[-1]])
+            rows.extend([(1 + number) * size + entered, number * size + entered])
+            rows.append(self.free_sides * is_diagonal)
+            rows.append(DIAGONAL if is_diagonal and self.moves.is_octile else STRAIGHT)
             rows.extend([*reversed(offset), 0][:3])
-        return {
-            "tolls": padded.tolls,
-            "spends": self.table and self.table.planes.ravel(),
-            "moves": rows,
-            "is_backward": self.is_backward,
-            "origin": padded.origin,
-        }
+        return rows
+
+    def kernel_fields(self, costs_as: str | None) -> dict[str, Any]:
+        """Return the fields of a kernel's `GraphState`.
+
+        `costs_as` is "costs" or "whole_costs", or None for a kernel that needs no prices.
+        """
+        fields: dict[str, Any] = dict.fromkeys(("costs", "whole_costs", "extra_costs"))
+        if self.costs and costs_as:
+            fields[costs_as] = self.costs.plane(self.padded, is_whole=costs_as == "whole_costs")
+        if self.edges and self.has_extra_costs and costs_as:
+            fields["extra_costs"] = self.edges.cost_planes(self.padded).ravel()
+        fields["link_sources"] = self.links.sources if self.links else NOTHING
+        fields["is_linked"] = self.links and self.links.is_linked
+        empty = "starts", "goals", "start_prices", "goal_prices", "links"
+        return (
+            fields
+            | dict.fromkeys(empty, NOTHING)
+            | {
+                "tolls": self.padded.tolls,
+                "spends": self.table and self.table.planes.ravel(),
+                "moves": self._move_rows,
+                "is_backward": self.is_backward,
+                "origin": self.padded.origin,
+                "is_mean": self.is_mean,
+                "rates": np.zeros(3),
+            }
+        )
 
     @property
     def free_sides(self) -> int:
         """The corner rule that a kernel must apply. A table has had it applied already."""
         return 0 if self.table else self.moves.free_sides
 
-    def budgets_for_moves(self, cells: NDArray[np.int64], budgets: Any) -> NDArray[np.int64]:
-        """Return how much a finished search may have spent to reach these cells within budgets.
+    def budgets_for_moves(self, positions: Any, budgets: NDArray[np.int64]) -> NDArray[np.int64]:
+        """Return how much a finished search may have spent to reach positions within budgets.
 
         A backward search over a table counts only moves, so the cell stood on is yet to be paid.
         """
         if not (self.table and self.is_backward):
-            return np.full(len(cells), budgets, np.int64)
-        standing = self.table.planes[0, cells]
-        return np.where(
-            standing == np.iinfo(standing.dtype).max, -1, budgets - standing.astype(int)
-        )
+            return budgets
+        standing = self.table.planes[0].take(self.padded.cells(positions))
+        is_solid = standing == np.iinfo(standing.dtype).max
+        return np.where(is_solid, -1, budgets - standing.astype(np.int64))
 
-    def path_of(self, cells: NDArray[np.int64]) -> tuple[Positions, Positions]:
-        """Return the positions of a path's cells, and those of the walls that it breaks."""
+    def cells_of(self, places: NDArray[np.int64]) -> NDArray[np.int64]:
+        """A search records a step by its cell, or by the number of cells plus the link that it took."""
+        if not self.links:
+            return places
+        cells, is_link = places.copy(), places >= self.padded.size
+        cells[is_link] = self.links.targets[places[is_link] - self.padded.size]
+        return cells
+
+    def path_of(self, places: NDArray[np.int64]) -> tuple[Positions, Positions]:
+        """Given the cells that a search went through, return the path and the walls it breaks."""
+        cells = self.cells_of(places)[:: -1 if self.is_backward else 1]
         path = self.padded.positions(cells)
-        if self.body != POINT:
-            return path, self.broken_walls(path)
-        return path, path.take(np.flatnonzero(self.padded.tolls.take(cells) != 0), 0)
+        if self.body == POINT:
+            return path, path.take(np.flatnonzero(self.padded.tolls.take(cells) != 0), 0)
+        fronts = {move: offsets_of(newly_covered(self.body, move)) for move in self.moves.offsets}
+        moves = np.diff(path, axis=0)
+        # Each step covers the cells on the body's front for its move, and the start covers all.
+        steps, covered = [np.full(area(self.body), -1)], [path[0] + offsets_of(self.body)]
+        for move, front in fronts.items():
+            numbers = np.flatnonzero((moves == move).all(1))
+            steps.append(numbers.repeat(len(front)))
+            covered.append((path[numbers + 1, None] + front).reshape(-1, 2))
+        positions = np.concatenate(covered)
+        is_wall = self.map_tolls[tuple(positions.T)] != 0
+        return path, positions[is_wall][np.concatenate(steps)[is_wall].argsort(kind="stable")]
 
-    def broken_walls(self, path: Positions) -> Positions:
-        """Return the walls that a path breaks, in order."""
-        covered = path
-        if self.body != POINT:
-            fronts = {m: offsets_of(newly_covered(self.body, m)) for m in self.moves.offsets}
-            moves = np.diff(path, axis=0).tolist()
-            parts = [offsets_of(self.body), *(fronts[tuple(move)] for move in moves)]
-            covered = np.concatenate(parts) + path.repeat([*map(len, parts)], 0)
-        return covered.compress(self._map_tolls[tuple(covered.T)], 0)
+    def cost_terms(self, places: NDArray[np.int64]) -> NDArray[np.float64]:
+        """Given the cells that a search went through, return the terms of its path's cost."""
+        cells, costs, links = (
+            self.cells_of(places),
+            self._cost_plane(),
+            places[1:] - self.padded.size,
+        )
+        before, after = cells[:-1][links < 0], cells[1:][links < 0]
+        steps = np.array(self.steps)
+        order = steps.argsort()
+        moves = order[steps[order].searchsorted(after - before)]
+        left, entered = (after, before) if self.is_backward else (before, after)
+        is_long = np.all(self.offsets, 1)[moves] & self.moves.is_octile
+        paid = [entered, left] if self.is_mean else [entered]
+        parts = [
+            (np.ones(len(each)) if costs is None else costs[each] / len(paid), is_long)
+            for each in paid
+        ]
+        if self.edges and self.has_extra_costs:
+            parts.append((self.edges.cost_planes(self.padded)[moves, entered], False))
+        if self.all_links and self.links:
+            taken = self.links.order[links[links >= 0]]
+            for values, are_long in self.all_links.cost_parts(costs, self.is_mean):
+                parts.append((values[taken], np.broadcast_to(are_long, len(values))[taken]))
+        return np.concatenate(
+            [values * np.where(are_long, ROOT_TWO, 1) for values, are_long in parts]
+        )

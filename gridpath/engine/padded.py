@@ -14,7 +14,7 @@ from numpy.typing import NDArray
 from gridpath.engine.bit_rows import BitRows
 from gridpath.errors import GridError
 from gridpath.kernels.protocol import CELL_MASK, SOLID
-from gridpath.model.positions import Index, Position
+from gridpath.model.positions import Index, Position, PositionList
 
 _AT_ONCE = 1 << 13  # cells are converted so many at a time, to stay in the CPU's cache
 SLACK = 64  # cells after the border, so that a vector load may start at any cell
@@ -69,21 +69,25 @@ class PaddedGrid:
         """Return how far apart two cells are whose positions differ by this offset."""
         return sum(map(int.__mul__, offset, self.strides))
 
-    def cells(self, positions: Any) -> Sequence[int]:
-        if (
-            len(positions) == 1 and len(self.shape) == 2
-        ):  # the usual case, too small for NumPy to pay
-            ((row, column),) = positions
+    def cells(self, positions: Any) -> Any:
+        """Return the cells of some positions: a tuple if there is one, and else an array."""
+        if type(positions) is tuple and len(positions) == 1 and len(self.shape) == 2:
+            ((row, column),) = positions  # the usual case, too small for NumPy to pay
             return (self.origin + row * self.strides[0] + column,)
-        cells: list[int] = (
-            (np.reshape(positions, (-1, len(self.shape))) @ self.strides + self.origin)
-            .astype(np.int64)
-            .tolist()
-        )
+        if isinstance(positions, PositionList) and len(self.shape) == 2:
+            numbers = positions.numbers
+            return numbers + (numbers // self.shape[1] * self.border[1] + self.origin)
+        return self.flat(np.asarray(positions, np.int64).reshape(-1, len(self.shape)))
+
+    def flat(self, positions: NDArray[np.int64]) -> NDArray[np.int64]:
+        """Return the cell of each row of an array."""
+        cells = positions[:, -1] + self.origin
+        for axis, stride in enumerate(self.strides[:-1]):
+            cells += positions[:, axis] * stride
         return cells
 
     def position(self, cell: int) -> Position:
-        position, rest = [], cell - self.origin
+        position, rest = [], int(cell) - self.origin
         for stride in self.strides:
             index, rest = divmod(rest, stride)
             position.append(index)

@@ -1,14 +1,22 @@
 """The one form in which every solver takes a query."""
 
+import math
 from collections.abc import Sequence
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
+from gridpath.engine.costs import CostRange
 from gridpath.engine.graph import Graph
+from gridpath.engine.pricing import Pricing
+from gridpath.model.moves import eighths_turned
 
 MAX_BUDGET = (1 << 31) - 2  # so that a count of walls fits beside a cell in 64 bits
+LARGE_BUDGET = 64  # from here up, a budget makes many labels a cell
 MOST_SWEPT_PAIRS = 8
+VARIED_COSTS = frozenset({"costs", "edge_costs", "a link with a cost", "turn_cost", "goal_costs"})
+UNEQUAL_STEPS = VARIED_COSTS | {"octile moves"}
 
 
 class Problem(NamedTuple):
@@ -18,7 +26,13 @@ class Problem(NamedTuple):
     budget: int
     limit: float | None  # the most that a path may cost, with a little room for rounding
     options: frozenset[str]  # the names of the query's options that are not at their defaults
+    cost_range: CostRange
+    pricing: Pricing
     wants_path: bool = True  # a search that need not give the path can keep less
+    start_costs: NDArray[Any] | None = None  # what a path pays for using each start
+    goal_costs: NDArray[Any] | None = None
+    turn_cost: float = 0  # for each right angle
+    facing: tuple[int, ...] | None = None
 
     def features(self) -> frozenset[str]:
         """Name all that a solver must support in order to take this problem."""
@@ -31,9 +45,45 @@ class Problem(NamedTuple):
                 features |= {f"more than {MOST_SWEPT_PAIRS} pairs of start and goal"}
         return features
 
+    @property
+    def has_unit_steps(self) -> bool:
+        return self.features().isdisjoint(UNEQUAL_STEPS)
+
+    @property
+    def has_varied_costs(self) -> bool:
+        """Whether two paths can have the same cost and yet not the same number of steps."""
+        return not self.features().isdisjoint(VARIED_COSTS)
+
+    def cost_of(self, places: NDArray[np.int64]) -> float:
+        """Add up a path's cost from the map's own numbers, for when its price does not tell."""
+        graph, cells = self.graph, self.graph.cells_of(places)
+        terms = graph.cost_terms(places).tolist()
+        for costs, ends, cell in (
+            (self.start_costs, self.starts, cells[0]),
+            (self.goal_costs, self.goals, cells[-1]),
+        ):
+            if costs is not None:
+                terms.append(float(costs[np.searchsorted(ends, cell)]))
+        if self.turn_cost:
+            moves = [
+                *[self.facing] * bool(self.facing),
+                *np.diff(graph.padded.positions(cells), axis=0),
+            ]
+            headings = np.reshape(moves, (-1, 2))
+            terms.append(
+                self.turn_cost / 2 * int(eighths_turned(headings[:-1], headings[1:]).sum())
+            )
+        return math.fsum(terms) if sum(terms) < 1e308 else float(sum(terms))
+
     def backward(self) -> "Problem":
         """Return the same problem as a search from the goals to the starts."""
-        return self._replace(graph=self.graph.backward, starts=self.goals, goals=self.starts)
+        return self._replace(
+            graph=self.graph.backward,
+            starts=self.goals,
+            goals=self.starts,
+            start_costs=self.goal_costs,
+            goal_costs=self.start_costs,
+        )
 
     def least_length(self) -> int:
         """Count the cells of a path across an empty map, from a start to the goals' box."""
@@ -46,5 +96,5 @@ class Problem(NamedTuple):
             starts, goals = (padded.positions(np.array(each)) for each in (self.starts, self.goals))
             all_gaps = abs(starts - starts.clip(goals.min(0), goals.max(0)))
             largest, total = int(all_gaps.max(1).min()), int(all_gaps.sum(1).min())
-        of_largest, of_total = self.graph.step_estimate
+        of_largest, of_total = self.graph.moves.estimate(1, 1)
         return 1 + of_largest * largest + of_total * total

@@ -1,24 +1,26 @@
 """Work out how much of the budget each move spends, where that is more than one cell's toll.
 
-A toll is what entering a cell spends: 0 if it is open, a wall's hardness, or SOLID. With `edges` or
-a large agent, a move spends something else, which a table holds. An edit redoes only a box of it.
+A toll is what entering a cell spends: 0 if it is open, a wall's hardness, or SOLID. With edges,
+crossings, hexagons or a large agent, a move spends something else, which a table holds. An edit
+redoes only a box of it.
 """
 
 import math
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Sequence
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
+from gridpath.engine.edges import CLOSED, ByMove
 from gridpath.engine.padded import PaddedGrid
 from gridpath.kernels.protocol import SOLID
 from gridpath.model.body import POINT, Body, margins, newly_covered
 from gridpath.model.moves import Moves
 from gridpath.model.positions import Index, Position
+from gridpath.model.surface import is_shifted
 
 Box = tuple[slice, ...]
-Edges = Mapping[Position, NDArray[np.uint8]]  # what a move spends from each cell, or SOLID
 
 BAND = 1 << 16  # cells are worked on so many at a time, so that they stay in the CPU's cache
 BOX_OVERHEAD = 1 << 12  # the cells that could be done in the time that it takes to begin a box
@@ -36,14 +38,11 @@ class Cover:
             self._margin, tolls = 0, tolls[:0]
         # A point's sums are small, and NumPy is quicker with narrow integers.
         self.never = np.uint16(1 << 12) if body == POINT else np.int64(1 << 32)
-        self._tolls = self.widened(window(tolls, _grown(box, [self._margin] * len(box))))
+        under = window(tolls, _grown(box, [self._margin] * len(box)))
+        self._tolls: NDArray[Any] = under + (under == SOLID) * self.never
         if self._margin:
             self._row_sums = np.zeros((len(self._tolls), self._tolls.shape[1] + 1), np.int64)
             self._tolls.cumsum(1, out=self._row_sums[:, 1:])
-
-    def widened(self, tolls: NDArray[np.uint8]) -> NDArray[Any]:
-        wide: NDArray[Any] = tolls + (tolls == SOLID) * self.never
-        return wide
 
     def under(self, runs: Body) -> NDArray[Any]:
         """Return the sum of the tolls under the body, or under a part of it."""
@@ -90,15 +89,16 @@ class SpendTable:
     def __init__(
         self,
         tolls: NDArray[np.uint8],
-        edges: Edges,
+        edges: ByMove,
         padded: PaddedGrid,
         moves: Moves,
         body: Body,
+        crossings: bool,
         is_wide: bool,
     ) -> None:
         """Without `is_wide` a spend takes one byte, and one of 255 or more is not allowed."""
         self._tolls, self._edges, self._padded = tolls, edges, padded
-        self._moves, self._body = moves, body
+        self._moves, self._body, self._crossings = moves, body, crossings
         dtype = np.uint32 if is_wide else np.uint8
         self._never = np.iinfo(dtype).max
         self.planes: NDArray[Any] = np.full(
@@ -128,27 +128,29 @@ class SpendTable:
         for move in moves.offsets:
             back = tuple(-d for d in move)
             spends = (standing if body == POINT else cover.under(newly_covered(body, move)))[inside]
-            if self._edges:
-                spends = spends + self._edge_spends(cover, move, _moved(box, back))
-            is_closed = is_solid[inside] | is_solid[_moved(inside, back)] | (spends >= cover.never)
+            if self._crossings:
+                spends = spends * (standing[_moved(inside, back)] == 0)
+            is_closed_edge: Any = False
+            if move in self._edges:
+                edges = window(self._edges[move], _moved(box, back))
+                spends, is_closed_edge = spends + edges, edges >= CLOSED
+            if moves.hex and all(move):
+                is_closed_edge = is_closed_edge | _is_no_neighbour(moves.hex, move, box)
+            is_closed = is_solid[inside] | is_solid[_moved(inside, back)] | is_closed_edge
             if moves.free_sides and all(move):
                 sides = (standing[_moved(inside, side)] == 0 for side in _straight_parts(back))
                 is_closed |= np.add(*sides, dtype=np.uint8) < moves.free_sides
             yield spends, is_closed
 
-    def _edge_spends(self, cover: Cover, move: Position, sources: Box) -> Any:
-        """A diagonal with no array of its own takes the cheaper way round its corner."""
-        if move in self._edges:
-            return cover.widened(window(self._edges[move], sources))
-        if not (self._moves.has_corners and all(move)):
-            return cover.never * 0
-        parts = _straight_parts(move)
-        ways = [
-            self._edge_spends(cover, first, sources)
-            + self._edge_spends(cover, second, _moved(sources, first))
-            for first, second in (parts, parts[::-1])
-        ]
-        return np.minimum(*ways)
+
+def _is_no_neighbour(layout: str, diagonal: Position, box: Box) -> NDArray[np.bool_]:
+    """Return where a diagonal into a box would join two hexagons that do not touch."""
+    lines, along = (0, 1) if layout.endswith("r") else (1, 0)
+    # A hexagon on a shifted line is entered from further on, and any other from further back.
+    is_apart = is_shifted(layout, np.arange(box[lines].start, box[lines].stop)) == (
+        diagonal[along] > 0
+    )
+    return np.expand_dims(is_apart, along)
 
 
 def _straight_parts(diagonal: Position) -> tuple[Position, Position]:
@@ -182,9 +184,9 @@ def _moved(box: Box, move: Position) -> Box:
     return tuple(slice(part.start + d, part.stop + d) for part, d in zip(box, move, strict=True))
 
 
-def window(tolls: NDArray[np.uint8], box: Box) -> NDArray[np.uint8]:
+def window(tolls: NDArray[Any], box: Box) -> NDArray[Any]:
     """Return a copy of a box that may reach past the map, where it is solid."""
-    copy = np.full([part.stop - part.start for part in box], SOLID, np.uint8)
+    copy = np.full([part.stop - part.start for part in box], SOLID, tolls.dtype)
     inside = tolls[tuple(slice(max(0, part.start), max(0, part.stop)) for part in box)]
     firsts = [max(0, -part.start) for part in box]
     copy[tuple(map(lambda first, n: slice(first, first + n), firsts, inside.shape))] = inside

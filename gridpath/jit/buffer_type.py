@@ -14,11 +14,14 @@ from gridpath.jit.definitions import define, int64
 
 
 class BufferType(types.Type):
-    """One that `is_none` can be written about in any way, in code that LLVM then drops."""
+    """A buffer that is None has a negative size, which is known when the kernel is linked.
 
-    def __init__(self, dtype: Any, checked: bool, is_none: bool = False) -> None:
-        self.dtype, self.checked, self.is_none = dtype, checked, is_none
-        super().__init__(f"{'Checked' * checked}{'No' * is_none}Buffer({dtype})")
+    A kernel can then use it in any way in code that is never reached, and LLVM drops that code.
+    """
+
+    def __init__(self, dtype: Any, checked: bool) -> None:
+        self.dtype, self.checked = dtype, checked
+        super().__init__(f"{'Checked' * checked}Buffer({dtype})")
 
 
 @register_model(BufferType)
@@ -29,12 +32,12 @@ class BufferModel(models.StructModel):
 
 @define(operator.is_, (BufferType, types.none), types.boolean)
 def _is_none(context: Any, builder: Any, kinds: Any, buffer: Any, none: Any) -> Any:
-    return context.get_constant(types.boolean, kinds[0].is_none)
+    return builder.icmp_signed("<", size := builder.extract_value(buffer, 1), size.type(0))
 
 
 @define(operator.is_not, (BufferType, types.none), types.boolean)
 def _is_given(context: Any, builder: Any, kinds: Any, buffer: Any, none: Any) -> Any:
-    return context.get_constant(types.boolean, not kinds[0].is_none)
+    return builder.icmp_signed(">=", size := builder.extract_value(buffer, 1), size.type(0))
 
 
 @define(len, (BufferType,), int64)

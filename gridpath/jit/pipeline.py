@@ -9,7 +9,7 @@ run's wait. This depends on Numba's internals, so `ordinary.py` is there as a fa
 import functools
 import operator
 from importlib import import_module
-from typing import Any
+from typing import Any, get_args, get_origin
 
 from llvmlite import ir
 from numba import types
@@ -19,10 +19,10 @@ from numba.core.targetconfig import ConfigStack
 
 from gridpath.jit.buffer_type import BufferType
 from gridpath.jit.definitions import RULES, Rule, int64
-from gridpath.jit.helpers import HELPERS, Kernel
+from gridpath.jit.helpers import HELPERS, NEEDS, Kernel
 from gridpath.jit.record import Layout
 from gridpath.jit.record_type import RecordType, copy_in, copy_out, read_field, symbol_of
-from gridpath.jit.vector_ir import WORD
+from gridpath.jit.vector_ir import WORD, VectorType
 
 _PASSES = (
     untyped_passes.TranslateByteCode,
@@ -110,13 +110,30 @@ def _call(context: Any, builder: Any, function: Any, kinds: Any, values: Any) ->
     return status, result
 
 
+def _type_of(annotation: Any, arguments: Any) -> Any:
+    """Return the type that a helper's annotation stands for. A vector is like its argument's."""
+    if get_origin(annotation) is tuple:
+        return types.BaseTuple.from_types(
+            [_type_of(each, arguments) for each in get_args(annotation)]
+        )
+    scalars = {None: types.none, bool: types.boolean, int: int64}
+    return scalars.get(annotation) or next(k for k in arguments if isinstance(k, VectorType))
+
+
 @functools.cache
 def _teach_helper(helper: Any) -> None:
+    def is_unreachable(kinds: Any) -> bool:
+        return helper in NEEDS and bool(kinds[0].is_plain)
+
     def signature(arguments: Any) -> Any:
         kinds = tuple(map(types.unliteral, arguments))
+        if is_unreachable(kinds):
+            return _type_of(helper.__annotations__["return"], kinds)(*kinds)
         return _compile(helper, kinds).restype(*kinds)
 
     def lower(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+        if is_unreachable(signature.args):
+            return context.get_constant_null(signature.return_type)
         status, result = _call(context, builder, helper, signature.args, values)
         if any(getattr(kind, "checked", False) for kind in signature.args):
             with builder.if_then(status.is_error, likely=False):
@@ -214,9 +231,22 @@ def entry_ir(kernel: Kernel, layout: Layout, checked: bool) -> str:
     kinds = dict(layout)
     for name, (form, item, value) in layout:
         if form == "constant":
-            kinds[name], symbol = ("symbol", item, 0), symbol_of(module, name)
-            symbol.initializer, symbol.global_constant = WORD(value), True
-    record = RecordType(tuple(kinds.items()), checked)
+            kinds[name], known = ("symbol", item, 0), value
+        elif form in ("buffer", "none") and value:
+            kinds[name], known = ("optional", item, value), int(form == "none")
+        else:
+            continue
+        symbol = symbol_of(module, name)
+        symbol.initializer, symbol.global_constant = WORD(known), True
+    needed = [
+        NEEDS[each]
+        for each in NEEDS
+        if each.__module__.rpartition(".")[0] == kernel.__module__.rpartition(".")[0]
+    ]
+    is_plain = bool(needed) and all(
+        form == "none" for name, (form, _, _) in layout if name in needed
+    )
+    record = RecordType(tuple(kinds.items()), checked, is_plain)
     entry = ir.Function(module, ir.FunctionType(WORD, [WORD]), "entry")
     builder, (address,) = ir.IRBuilder(entry.append_basic_block()), entry.args
     copy = copy_in(_target, builder, record, address)

@@ -3,7 +3,7 @@
 import ctypes
 import inspect
 from array import array
-from typing import TYPE_CHECKING, Annotated, Any, ClassVar, Protocol, Self
+from typing import TYPE_CHECKING, Annotated, Any, ClassVar, Protocol, Self, get_args
 
 from numpy.typing import NDArray
 
@@ -25,6 +25,7 @@ _NOT_FIELDS = "fields", "_cleared"
 _first_byte = ctypes.c_char.from_buffer
 
 Kind = tuple[str, str, int]  # what a field holds, the type of its items, and a count or a value
+Snapshot = list[tuple[slice, bytes]]  # the bytes of a record's plain `int` fields
 Layout = tuple[tuple[str, Kind], ...]
 
 
@@ -54,6 +55,12 @@ class _Field:
 
     def __init__(self, name: str, annotation: object) -> None:
         self.name, self.annotation = name, annotation
+        parts = get_args(annotation)
+        self._may_be_none = int("None" in str(annotation))
+        # A kernel is typed as if a None were the buffer that the field usually holds.
+        self._usual_item = "float64" if FloatBuffer in parts else "uint8"
+        if parts and parts[-1] in _ITEMS.values():
+            self._usual_item = parts[-1]
 
     def __set__(self, record: Any, value: Any) -> None:
         # With no `__get__`, reading goes straight to the instance's dictionary.
@@ -71,7 +78,7 @@ class _Field:
         if self.annotation is Constant:
             return ("constant", "int64", int(value)), None
         if value is None:
-            return ("none", "int64", 0), None
+            return ("none", self._usual_item, 1), None
         if type(value) is tuple:
             return ("tuple", "int64", len(value)), memoryview(array("q", value))
         view = memoryview(value)
@@ -79,7 +86,11 @@ class _Field:
         if item is None or view.ndim != 1:
             raise TypeError(f"a kernel cannot take a {view.ndim}-D buffer of {view.format!r}")
         is_vector = self.annotation is Vector
-        return ("vector", item, len(view)) if is_vector else ("buffer", item, 0), view
+        return ("vector", item, len(view)) if is_vector else (
+            "buffer",
+            item,
+            self._may_be_none,
+        ), view
 
 
 class _RecordClass(type(ctypes.Structure)):  # type: ignore[misc]
@@ -92,6 +103,8 @@ class _RecordClass(type(ctypes.Structure)):  # type: ignore[misc]
         # Plain integers go last, so that `restart` can clear them together.
         names = sorted(fields, key=lambda name: fields[name] is int)
         known = {name: ("int", "int64", 0) if name in integers else None for name in names}
+        if twice := known.keys() & getattr(cls, "fields", {}):
+            raise TypeError(f"{cls.__name__} declares {min(twice)} again")
         cls.fields = getattr(cls, "fields", {}) | known
         word = ctypes.c_int64
         cls._fields_ = [(n, word) if n in integers else (f"_{n}", word * 2) for n in names]
@@ -117,10 +130,11 @@ class Record(_Struct):
     A kernel may assign only to integers. A `Buffer` is given as any flat, writable array,
     and between runs may be swapped for another of the same item. A kernel is compiled once for each
     mix of its buffers' items, its `Constant`s, its tuples' and `Vector`s' lengths, and its Nones.
+    A buffer that may be None is taken to hold bytes, unless it is `Annotated` with another item.
     """
 
     fields: ClassVar[dict[str, Kind | None]]  # None where the kind depends on the value
-    _cleared: ClassVar[list[tuple[slice, bytes]]]
+    _cleared: ClassVar[Snapshot]
 
     def __init__(self, **fields: Any) -> None:
         self.kinds: dict[str, Kind] = {}
@@ -129,10 +143,14 @@ class Record(_Struct):
         self._bytes = memoryview(memory.from_address(ctypes.addressof(self))).cast("B")  # type: ignore[arg-type]
         self.update(**fields)
 
-    def restart(self) -> None:
-        """Set every plain `int` field back to 0, so that no progress outlives its search."""
-        for place, zeros in self._cleared:
-            self._bytes[place] = zeros
+    def restart(self, snapshot: Snapshot | None = None) -> None:
+        """Set every plain `int` field back to 0, or to what it was at a `snapshot`."""
+        memory = self._bytes
+        for place, content in snapshot or self._cleared:
+            memory[place] = content
+
+    def snapshot(self) -> Snapshot:
+        return [(place, self._bytes[place].tobytes()) for place, _ in self._cleared]
 
     def update(self, **fields: Any) -> Self:
         """Set several fields."""

@@ -18,14 +18,15 @@ from gridpath.jit.vector_ir import ADDRESS, INDEX, WORD, VectorType
 
 
 class RecordType(types.Type):
-    def __init__(self, layout: Layout, checked: bool) -> None:
-        self.kinds, self.checked = dict(layout), checked
+    def __init__(self, layout: Layout, checked: bool, is_plain: bool = False) -> None:
+        """With `is_plain`, no function that is marked `helper_for` can be reached."""
+        self.kinds, self.checked, self.is_plain = dict(layout), checked, is_plain
         self.fields = {name: _type_of(kind, checked) for name, kind in layout}
         self.offsets, self.size = {}, 0  # in the copy, in bytes
         for name, (form, _, count) in layout:
             self.offsets[name] = self.size
             self.size += 8 * count if form in ("tuple", "vector") else 16
-        super().__init__(f"Record{_numbers.setdefault((layout, checked), len(_numbers))}")
+        super().__init__(f"Record{_numbers.setdefault((layout, checked, is_plain), len(_numbers))}")
 
 
 _numbers: dict[object, int] = {}  # a type's name is its identity, and is in every symbol
@@ -33,8 +34,8 @@ _numbers: dict[object, int] = {}  # a type's name is its identity, and is in eve
 
 def _type_of(kind: Kind, checked: bool) -> Any:
     form, item, count = kind[0], getattr(types, kind[1]), kind[2]
-    if form in ("buffer", "none"):
-        return BufferType(item, checked, is_none=form == "none")
+    if form in ("buffer", "none", "optional"):
+        return BufferType(item, checked)
     if form == "vector":
         return VectorType(count, item.bitwidth)
     return types.UniTuple(int64, count) if form == "tuple" else int64
@@ -62,7 +63,16 @@ def read_field(context: Any, builder: Any, record: RecordType, copy: Any, name: 
         return WORD(value)
     if form == "symbol":  # a constant that is given its value when the kernel is linked
         return builder.load(symbol_of(builder.module, name))
-    return builder.load(_field(context, builder, record, copy, name), align=8)
+    field = builder.load(_field(context, builder, record, copy, name), align=8)
+    if form in ("buffer", "none", "optional") and value:  # it may be None, which its size then says
+        is_none = (
+            builder.load(symbol_of(builder.module, name))
+            if form == "optional"
+            else WORD(int(form == "none"))
+        )
+        size = builder.and_(builder.extract_value(field, 1), WORD((1 << 63) - 1))
+        return builder.insert_value(field, builder.or_(size, builder.neg(is_none)), 1)
+    return field
 
 
 @lower_setattr_generic(RecordType)

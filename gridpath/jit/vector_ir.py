@@ -16,6 +16,7 @@ from gridpath.jit.buffer_type import BufferType, address
 from gridpath.jit.definitions import define, int64
 
 INDEX, WORD = ir.IntType(32), ir.IntType(64)
+DOUBLE = ir.DoubleType()
 ADDRESS = ir.IntType(8).as_pointer()
 NOT_ZERO = ir.IntType(1)(1)  # tells LLVM that a word has some bit set
 HALF = 128  # bits that both AVX2 and NEON shuffle in one instruction
@@ -44,7 +45,8 @@ def _shuffle(builder: Any, a: Any, b: Any, picks: Any) -> Any:
 def _splat(builder: Any, value: Any, kind: Any) -> Any:
     if value.type == kind:
         return value
-    first = builder.insert_element(kind(None), builder.trunc(value, kind.element), INDEX(0))
+    item = value if value.type == kind.element else builder.trunc(value, kind.element)
+    first = builder.insert_element(kind(None), item, INDEX(0))
     return builder.shuffle_vector(first, first, ir.VectorType(INDEX, kind.count)(None))
 
 
@@ -74,11 +76,23 @@ def _lanewise(function: Any, emit: Callable[..., Any], is_test: bool = False) ->
 
 
 def _intrinsic(name: str) -> Callable[..., Any]:
-    return lambda builder, a, b: _call(builder, name, a.type, a, b)
+    def emit(builder: Any, a: Any, b: Any) -> Any:
+        is_signed = _is_signed(a) and name != "sub.sat"
+        return _call(builder, f"llvm.{'s' if is_signed else 'u'}{name}", a.type, a, b)
+
+    return emit
 
 
 def _comparison(sign: str) -> Callable[..., Any]:
-    return lambda builder, a, b: builder.icmp_unsigned(sign, a, b)
+    def emit(builder: Any, a: Any, b: Any) -> Any:
+        return (builder.icmp_signed if _is_signed(a) else builder.icmp_unsigned)(sign, a, b)
+
+    return emit
+
+
+def _is_signed(vector: Any) -> bool:
+    """AVX2 compares 64-bit lanes only as signed numbers, so kernels keep those under 2^63."""
+    return bool(vector.type.element.width == 64)
 
 
 for _name in ("add", "sub", "mul", "and_", "or_", "xor"):
@@ -88,9 +102,9 @@ _lanewise(operator.lshift, ir.IRBuilder.shl)
 _lanewise(operator.rshift, ir.IRBuilder.lshr)
 for _name, _sign in {"lt": "<", "le": "<=", "gt": ">", "ge": ">=", "eq": "==", "ne": "!="}.items():
     _lanewise(getattr(operator, _name), _comparison(_sign), is_test=True)
-_lanewise(vectors.minimum, _intrinsic("llvm.umin"))
-_lanewise(vectors.maximum, _intrinsic("llvm.umax"))
-_lanewise(vectors.excess, _intrinsic("llvm.usub.sat"))
+_lanewise(vectors.minimum, _intrinsic("min"))
+_lanewise(vectors.maximum, _intrinsic("max"))
+_lanewise(vectors.excess, _intrinsic("sub.sat"))
 
 
 @define(operator.invert, (VectorType,), lambda vector: vector)
@@ -109,6 +123,35 @@ def _load(context: Any, builder: Any, kinds: Any, buffer: Any, at: Any, like: An
     first = address(context, builder, kinds[0], buffer, at, stored.lanes)
     vector = builder.load(builder.bitcast(first, stored.llvm.as_pointer()), align=1)
     return _resize(builder, vector, like.type.element.width)
+
+
+def _at_most(builder: Any, value: Any, most: Any) -> Any:
+    return builder.select(builder.fcmp_ordered("<", value, most), value, most)
+
+
+@define(vectors.whole_part, (types.float64, int64), int64)
+def _whole_part(context: Any, builder: Any, kinds: Any, value: Any, most: Any) -> Any:
+    return builder.fptosi(_at_most(builder, value, builder.sitofp(most, DOUBLE)), WORD)
+
+
+@define(
+    vectors.load_scaled, (BufferType, int64, types.float64, int64, VectorType), lambda *k: k[-1]
+)
+def _load_scaled(context: Any, builder: Any, kinds: Any, *values: Any) -> Any:
+    """AVX2 cannot convert doubles to 64-bit integers. Adding 2^52 leaves one in the low bits."""
+    buffer, at, scale, most, like = values
+    doubles, words = ir.VectorType(DOUBLE, like.type.count), ir.VectorType(WORD, like.type.count)
+    first = address(context, builder, kinds[0], buffer, at, doubles.count)
+    loaded = builder.load(builder.bitcast(first, doubles.as_pointer()), align=1)
+    scaled = builder.fmul(loaded, _splat(builder, scale, doubles))
+    scaled = _at_most(builder, scaled, _splat(builder, builder.sitofp(most, DOUBLE), doubles))
+    bias = _splat(builder, DOUBLE(2.0**52), doubles)
+    biased = builder.fadd(scaled, bias)
+    nearest = builder.sub(builder.bitcast(biased, words), builder.bitcast(bias, words))
+    went_up = builder.fcmp_ordered(">", builder.fsub(biased, bias), scaled)
+    return _resize(
+        builder, builder.add(nearest, builder.sext(went_up, words)), like.type.element.width
+    )
 
 
 @define(vectors.store, (BufferType, int64, VectorType), types.none)
@@ -175,12 +218,16 @@ def _lanes_down(context: Any, builder: Any, kinds: Any, vector: Any, fill: Any) 
 
 
 def _reduction(name: str) -> Callable[..., Any]:
-    return lambda _, builder, __, vector: builder.zext(
-        _call(builder, f"llvm.vector.reduce.{name}", vector.type.element, vector), WORD
-    )
+    def emit(context: Any, builder: Any, kinds: Any, vector: Any) -> Any:
+        operation = name.replace("u", "s") if _is_signed(vector) else name
+        value = _call(builder, f"llvm.vector.reduce.{operation}", vector.type.element, vector)
+        return builder.zext(value, WORD)
+
+    return emit
 
 
 define(vectors.lowest, (VectorType,), int64)(_reduction("umin"))
+define(vectors.highest, (VectorType,), int64)(_reduction("umax"))
 define(vectors.total, (VectorType,), int64)(_reduction("add"))
 
 

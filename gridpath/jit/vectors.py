@@ -2,18 +2,18 @@
 
 A vector is a value: a row of unsigned lanes, here a NumPy array. It has `len`, and `+ - * & | ^ <<
 >>` work lane by lane and wrap round, with another vector or with an integer on the right.
-Comparing gives a mask, which has `&`, `|` and `~`.
+Comparing gives a mask, which has `&`, `|` and `~`. Lanes of 64 bits must stay under 2^63.
 """
 
 import numpy as np
 from numpy.typing import NDArray
 
-from gridpath.jit.record import Buffer, Vector
+from gridpath.jit.record import Buffer, FloatBuffer, Vector
 
 Mask = NDArray[np.bool_]
 
 
-def _span(buffer: Buffer, at: int, lanes: int) -> Vector:
+def _span(buffer: Buffer | FloatBuffer, at: int, lanes: int) -> Vector:
     if not 0 <= at <= len(buffer) - lanes:
         raise IndexError("a vector is outside its buffer")
     return np.asarray(buffer)[at : at + lanes]
@@ -22,6 +22,17 @@ def _span(buffer: Buffer, at: int, lanes: int) -> Vector:
 def load(buffer: Buffer, at: int, like: Vector) -> Vector:
     """Read as many items as `like` has lanes, and make them as wide as its."""
     return _span(buffer, at, len(like)).astype(like.dtype)
+
+
+def load_scaled(buffer: FloatBuffer, at: int, scale: float, most: int, like: Vector) -> Vector:
+    """Read floats, and return the `whole_part` of each times `scale`. `most` is under 2^52."""
+    with np.errstate(over="ignore"):
+        return np.minimum(_span(buffer, at, len(like)) * scale, most).astype(like.dtype)
+
+
+def whole_part(value: float, most: int) -> int:
+    """Round a float from 0 up down to an integer, but to no more than `most`."""
+    return int(min(value, most))
 
 
 def store(buffer: Buffer, at: int, vector: Vector) -> None:
@@ -67,6 +78,10 @@ def lanes_down(vector: Vector, fill: int) -> Vector:
 
 def lowest(vector: Vector) -> int:
     return int(vector.min())
+
+
+def highest(vector: Vector) -> int:
+    return int(vector.max())
 
 
 def total(vector: Vector) -> int:

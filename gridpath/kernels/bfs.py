@@ -12,16 +12,12 @@ The tape holds one mask a label: which of its moves joined the queue, the first 
 is the whole search tree, since the n-th bit set on the tape made the n-th label after the starts.
 """
 
+from typing import Annotated
+
 from gridpath.jit import Buffer, Constant, Kept, helper
 from gridpath.jit.vectors import count_bits, load_word, lowest_bit, prefetch
-from gridpath.kernels.graph import (
-    MOVE_SIZE,
-    LabelState,
-    after_move,
-    after_start,
-    corner_allows,
-    may_end,
-)
+from gridpath.kernels.graph import MOVE_SIZE, corner_allows, end_spend, start_spend
+from gridpath.kernels.labels import LabelState, after_move
 from gridpath.kernels.protocol import EXHAUSTED, IMPROVED, PAUSED, QUEUE_FULL, TAPE_FULL, contains
 
 # A level is steady if its size follows the trend this much more closely than chance would have it.
@@ -37,7 +33,7 @@ class BfsState(LabelState):
     has_corner_rule: Constant
     seen: Buffer | None
     tape: Buffer | None
-    lengths: Buffer | None  # gets each cell's length in place of 0
+    lengths: Annotated[Buffer | None, "uint32"]  # gets each cell's length in place of 0
     most_length: int  # 0 for any
     drops_beaten: Kept  # whether to look through each level for labels that a later one beat
 
@@ -174,7 +170,7 @@ def begin(state: BfsState) -> None:
     state.begun = 1
     for i in range(len(state.starts)):
         start = state.starts[i]
-        remaining = after_start(state, start)
+        remaining = state.budget + 1 - start_spend(state, start)
         if remaining > state.best_remaining[start]:
             state.best_remaining[start] = remaining
             state.queue[2 * state.end], state.queue[2 * state.end + 1] = start, remaining
@@ -191,7 +187,7 @@ def begin_level(state: BfsState) -> None:
             # With hard walls a cell improves many times in one level, and each would breed.
             if state.queue[2 * i + 1] < state.best_remaining[cell] and state.seen is None:
                 state.queue[2 * i + 1] = 0
-            if state.lengths is not None and may_end(state, state.queue[2 * i + 1], cell):
+            if state.lengths is not None and state.queue[2 * i + 1] > end_spend(state, cell):
                 state.lengths[cell] = state.lengths[cell] or state.length
 
 

@@ -1,146 +1,290 @@
-"""A* over labels, in order of price, then walls, then steps.
+"""A* over labels, in order of price, then walls, then steps. It takes every graph.
+
+A label is one way to reach a cell, and its `remaining` is its unspent budget plus one.
 
 Assumes: no price is negative, and the estimate falls by no more than a step's price.
 Right because: no step lowers that order, so labels are settled in it. A later label at a cell costs
-no less, and is worth keeping only with more budget left: one counter a cell drops the dominated.
-Costs: O(moves + log queue) a label.
+no less, and is worth keeping only with more budget left. So one counter a cell drops the rest.
+Costs: O(moves) a label, and a few moves in the queue.
 
-A label that enters a cell by the cheapest kind of step precedes all that are made for it later. Its
-budget is then `promised`, which keeps most dominated labels out of the queue as well. That
-holds only while every way into a cell spends the same.
+Where turns have a price, the search goes over *spots*: a cell together with the move that entered
+it. Otherwise a spot is just a cell.
 """
 
-from gridpath.jit import Buffer, Kept, helper
-from gridpath.kernels.calendar import (
-    CELL,
-    NODE_SIZE,
-    PARENT,
-    PRICE,
-    RANK,
-    Calendar,
-    clear,
-    enqueue,
-    next_node,
-)
+from typing import Annotated
+
+from gridpath.jit import Buffer, FloatBuffer, Kept, helper
+from gridpath.jit.vectors import lowest_bit
 from gridpath.kernels.graph import (
-    FACTOR,
+    LINK_PRICE,
+    LINK_SIZE,
+    LINK_SPEND,
     MOVE_SIZE,
     OFFSET,
     STEP,
-    WEIGHT_AT,
-    after_move,
-    after_start,
+    TARGET,
     corner_allows,
-    may_end,
+    end_spend,
+    links_from,
+    move_price,
+    start_spend,
 )
+from gridpath.kernels.labels import after_move
 from gridpath.kernels.parents import record
 from gridpath.kernels.protocol import (
     CELL_BITS,
     CELL_MASK,
     EXHAUSTED,
     IMPROVED,
+    OUTGROWN,
     PAUSED,
     QUEUE_FULL,
     TAPE_FULL,
-    contains,
+    bisect,
+)
+from gridpath.kernels.radix_queue import (
+    KEY,
+    NODE_SIZE,
+    PARENT,
+    PLACE,
+    RANK,
+    RadixQueue,
+    dequeue,
+    enqueue,
 )
 
+# A node's KEY is its price plus the estimate of the rest. Its RANK is `walls << CELL_BITS | steps`,
+# where the steps include their estimate too. Its PLACE is its spot, or the number of spots plus the
+# link that it came by, or else this:
+FINISH = -1  # the node stands for its parent, once that has paid the price of its goal
 
-class DijkstraState(Calendar):
-    promised: Buffer
-    weights: Buffer | None
+MOVES_AT_ONCE = 62  # so that a word has a bit for each
+
+
+class DijkstraState(RadixQueue):
     strides: tuple[int, ...]
-    straight_factor: Kept
-    least_counter: int  # that a settled cell gets; at its most, each is settled once
-    arrivals: Buffer  # if not empty, two items a cell: the laps and price when it was first settled
-    walls: Buffer  # if not empty, those of each label
-    goal_price: int
-    last_lap: int  # and the last price in it, within the limit
-    last_price: int
+    turn_prices: Annotated[Buffer | None, "int64"]  # for each last move and each next one
+    turn_bits: Kept  # a spot is `cell << turn_bits | last move`
+    first_move: int  # the move that counts as made before the start, or -1 if the first is free
+    room: Kept  # the most items of `nodes` that one label can take
 
-    # The estimates are these multiples of the largest and the total gap to the box.
-    box: Buffer  # the goals' lowest and highest column, row and layer
+    # For each spot, the price and the `remaining` of the cheapest label that waits for it. They
+    # keep most labels that would be useless out of the queue.
+    waiting_price: Buffer
+    waiting_remaining: Buffer
+    tie_gap: int  # 1 if a label of the same price may have fewer steps, and so must be let in
+
+    # The estimates are multiples of the largest gap to the goals' bounding box and of all the gaps.
+    box: Buffer  # the lowest and highest column, row and layer
     price_of_largest: int
     price_of_total: int
     steps_of_largest: int
     steps_of_total: int
-    price_fall: int  # the most that a straight step lowers them
-    steps_fall: int
-    first_steps: int  # the estimate at the start
-    nearer: int  # the most by which a label's estimate has been below that
+    most_price_ahead: int  # the estimates from the best end of a link, which no cell's may exceed
+    most_steps_ahead: int
+    nearest: int  # the lowest estimate of steps that a label has had
+
+    # Lower bounds from `solvers/priced_walls.py`: for each, a plane of prices to the goal, and two
+    # rates that turn a price and a label's unspent budget into this search's prices.
+    bound_planes: Buffer
+    bound_stride: int
+    bound_rates: FloatBuffer
+
+    ignores_budget: int  # whether each spot gets only its first label, whatever that has spent
+    most_walls: int  # a label that has spent more then ends the search, with OUTGROWN
+    label_prices: Buffer  # if not empty, these get each label's price and walls
+    label_walls: Buffer
+    cell_prices: Buffer  # if not empty, it gets each cell's least price, plus one
+    doubt_bits: int  # see `Pricing.doubt_bits`
+    doubtful: int  # the highest price of a label that rounding may have put too far out, plus one
+    price: int  # of the path that reached `best`
 
 
 def advance(state: DijkstraState) -> int:
     if not state.begun:
         begin(state)
-    nodes, moves = state.nodes, state.moves
+    nodes = state.nodes
     while state.work < state.stop:
-        if state.unused + NODE_SIZE * len(moves) > len(nodes):
+        if state.unused + state.room > len(nodes):
             return QUEUE_FULL
         if state.written == len(state.tape):
             return TAPE_FULL
-        node = next_node(state)
+        node = dequeue(state)
         if not node:
             return EXHAUSTED
-        price, rank, cell = nodes[node + PRICE], nodes[node + RANK], nodes[node + CELL]
-        if state.laps + (price > state.last_price) > state.last_lap:
-            return EXHAUSTED
-        if len(state.walls):
-            state.walls[state.written] = rank >> CELL_BITS
+        key, rank = nodes[node + KEY], nodes[node + RANK]
+        place, parent = nodes[node + PLACE], nodes[node + PARENT]
         remaining = state.budget + 1 - (rank >> CELL_BITS)
-        settled, parent = state.work, nodes[node + PARENT]
-        if len(state.arrivals) and not state.arrivals[2 * cell] and may_end(state, remaining, cell):
-            state.arrivals[2 * cell], state.arrivals[2 * cell + 1] = state.laps + 1, price
-        state.best_remaining[cell] = max(remaining, state.least_counter)
-        state.promised[cell] = max(state.promised[cell], state.best_remaining[cell])
-        record(state, cell, (settled - parent) * (parent >= 0))
-        if contains(state.goals, cell):
-            state.best, state.goal_price, state.back = remaining, price, 1
-            state.length = state.first_steps + (rank & CELL_MASK) + 1
+        if remaining <= state.best:
+            continue
+        if place == FINISH:
+            state.best, state.price, state.length = remaining, key, (rank & CELL_MASK) + 1
+            state.back = state.work - parent
             return IMPROVED
-        here = coordinates(state, cell)
-        price_ahead, steps_ahead = estimates(state, here, -1)
-        state.nearer = max(state.nearer, state.first_steps - steps_ahead)
-        for move in range(len(moves) // MOVE_SIZE):
-            row = move * MOVE_SIZE
-            near = cell + moves[row + STEP]
-            new = after_move(state, remaining, cell, row, near)
-            is_useful = new > max(state.promised[near], state.best)
-            if is_useful and corner_allows(state, cell, row):
-                price_then, steps_then = estimates(state, here, row)
-                rise, least_rise = moves[row + FACTOR], state.straight_factor
-                if state.weights is not None:
-                    rise *= state.weights[cell + moves[row + WEIGHT_AT]]
-                    least_rise *= state.weights[near]
-                rise += price_then - price_ahead
-                detours = 1 + steps_then - steps_ahead
-                is_first = rise <= least_rise - state.price_fall and detours <= 1 - state.steps_fall
-                if is_first and state.spends is None:
-                    state.promised[near] = new
-                new_rank = rank + (remaining - new << CELL_BITS) + detours
-                enqueue(state, price + rise, new_rank, near, settled)
+        spot = spot_of(state, place)
+        if remaining > state.best_remaining[spot]:
+            if (
+                state.ignores_budget
+                and (rank >> CELL_BITS) + end_spend(state, spot >> state.turn_bits)
+                > state.most_walls
+            ):
+                return OUTGROWN
+            record(state, place, (state.work - parent) * (parent >= 0))
+            settle(state, spot, key, rank)
     return PAUSED
 
 
 @helper
+def spot_of(state: DijkstraState, place: int) -> int:
+    if state.is_linked is None or place < len(state.best_remaining):
+        return place
+    return state.links[(place - len(state.best_remaining)) * LINK_SIZE + TARGET]
+
+
+@helper
+def settle(state: DijkstraState, spot: int, key: int, rank: int) -> None:
+    """Make a label final, and queue the labels that one more step makes of it."""
+    cell = spot if state.turn_prices is None else spot >> state.turn_bits
+    here = coordinates(state, cell)
+    price_ahead, steps_ahead = estimates(state, here[0], here[1], here[2])
+    price, rank = key - price_ahead, rank - steps_ahead
+    remaining = state.budget + 1 - (rank >> CELL_BITS)
+    state.nearest = min(state.nearest, steps_ahead)
+    state.best_remaining[spot] = state.budget + 1 if state.ignores_budget else remaining
+    if state.waiting_remaining[spot] <= state.best_remaining[spot]:
+        state.waiting_price[spot], state.waiting_remaining[spot] = 0, state.best_remaining[spot]
+    if not steps_ahead:
+        note_arrival(state, cell, price, rank)
+
+    # The CPU cannot foresee which moves are of use, so they are first marked without branches.
+    count, first = len(state.moves) // MOVE_SIZE, 0
+    while first < count:
+        useful = 0
+        for move in range(first, min(first + MOVES_AT_ONCE, count)):
+            near, new, total = try_move(state, spot, cell, move, remaining, price)
+            is_cheaper = (total < state.waiting_price[near]) & (new > 0)
+            useful |= ((new > state.waiting_remaining[near]) | is_cheaper) << move - first
+        while useful:
+            move = first + lowest_bit(useful)
+            useful &= useful - 1
+            row = move * MOVE_SIZE
+            near, new, total = try_move(state, spot, cell, move, remaining, price)
+            if corner_allows(state, cell, row):
+                column, line = (
+                    here[0] + state.moves[row + OFFSET],
+                    here[1] + state.moves[row + OFFSET + 1],
+                )
+                there = column, line, here[2] + state.moves[row + OFFSET + 2]
+                offer(
+                    state,
+                    near,
+                    there,
+                    total,
+                    rank + (remaining - new << CELL_BITS) + 1,
+                    state.work - 1,
+                )
+        first += MOVES_AT_ONCE
+    first, end = links_from(state, cell)
+    for link in range(first, end):
+        at = link * LINK_SIZE
+        if state.links[at + LINK_SPEND] < remaining:
+            there = coordinates(state, state.links[at + TARGET])
+            new_rank = rank + (state.links[at + LINK_SPEND] << CELL_BITS) + 1
+            total = price + state.links[at + LINK_PRICE]
+            offer(state, len(state.best_remaining) + link, there, total, new_rank, state.work - 1)
+
+
+@helper
+def try_move(
+    state: DijkstraState, spot: int, cell: int, move: int, remaining: int, price: int
+) -> tuple[int, int, int]:
+    """Return the spot, the `remaining` and the price that a move leads to."""
+    row = move * MOVE_SIZE
+    near = cell + state.moves[row + STEP]
+    new, total = after_move(state, remaining, cell, row, near), price + move_price(state, cell, row)
+    if state.turn_prices is not None:
+        last_move = spot - (cell << state.turn_bits)
+        total += state.turn_prices[last_move << state.turn_bits | move]
+        near = near << state.turn_bits | move
+    return near, new, total
+
+
+@helper
+def offer(
+    state: DijkstraState,
+    place: int,
+    there: tuple[int, int, int],
+    price: int,
+    rank: int,
+    parent: int,
+) -> None:
+    """Queue a label, unless a settled one beats it or it cannot lead to a path within the limit."""
+    spot, remaining = spot_of(state, place), state.budget + 1 - (rank >> CELL_BITS)
+    if remaining <= max(state.best_remaining[spot], state.best):
+        return
+    price_ahead, steps_ahead = estimates(state, there[0], there[1], there[2])
+    is_over = price + price_ahead > state.most_price
+    bounds = len(state.bound_rates) >> 1
+    for i in range(bounds):
+        ahead = (
+            state.bound_planes[i * state.bound_stride + (spot >> state.turn_bits)]
+            * state.bound_rates[2 * i]
+        )
+        is_over |= ahead - (remaining - 1) * state.bound_rates[2 * i + 1] > state.most_price - price
+    if is_over:
+        state.was_cut = 1
+        return
+    if not state.waiting_price[spot] or price + state.tie_gap <= state.waiting_price[spot]:
+        state.waiting_price[spot], state.waiting_remaining[spot] = price + state.tie_gap, remaining
+    enqueue(state, price + price_ahead, rank + steps_ahead, place, parent)
+
+
+@helper
+def note_arrival(state: DijkstraState, cell: int, price: int, rank: int) -> None:
+    """Write down what a field needs of a label, and let a path end here if the cell is a goal."""
+    walls = rank >> CELL_BITS
+    if len(state.label_prices):
+        state.label_prices[state.work - 1], state.label_walls[state.work - 1] = price, walls
+    if len(state.cell_prices):
+        is_whole = walls + end_spend(state, cell) <= state.budget
+        if is_whole and not state.cell_prices[cell]:
+            state.cell_prices[cell] = price + 1
+        if price >> state.doubt_bits <= rank & CELL_MASK:
+            state.doubtful = price + 1
+    i = bisect(state.goals, cell, 0, len(state.goals) - 1)
+    if state.goals[i] == cell:
+        total = price + (state.goal_prices[i] if len(state.goal_prices) else 0)
+        state.was_cut |= total > state.most_price
+        if total <= state.most_price:
+            enqueue(state, total, rank, FINISH, state.work - 1)
+
+
+@helper
 def begin(state: DijkstraState) -> None:
-    """Wipe the marks of the last search, whose labels are on the tape or still waiting."""
-    for i in range(state.written):
-        cell = state.tape[i] & CELL_MASK
-        state.best_remaining[cell] = state.promised[cell] = 0
-    for i in range(1, state.unused // NODE_SIZE):
-        state.promised[state.nodes[i * NODE_SIZE + CELL]] = 0
-    clear(state)
-    state.begun, state.written = 1, 0
-    for i in range(len(state.starts)):
-        remaining = after_start(state, state.starts[i])
-        if remaining > 0:
-            enqueue(state, 0, state.budget + 1 - remaining << CELL_BITS, state.starts[i], -1)
+    """Clear the marks of the last search, whose labels are on the tape or in `nodes`. Then start."""
+    for i in range(state.written + state.unused // NODE_SIZE - 1):
+        node = (i - state.written + 1) * NODE_SIZE
+        place = state.tape[i] & CELL_MASK if i < state.written else state.nodes[node + PLACE]
+        spot = spot_of(state, max(place, 0))
+        state.best_remaining[spot] = state.waiting_price[spot] = state.waiting_remaining[spot] = 0
+    state.begun, state.written, state.unused = 1, 0, NODE_SIZE
+    for link in range(len(state.link_sources)):
+        there = coordinates(state, state.links[link * LINK_SIZE + TARGET])
+        state.most_price_ahead, state.most_steps_ahead = estimates(
+            state, there[0], there[1], there[2]
+        )
+    for i in range(len(state.starts) << state.turn_bits):
+        start, last_move = state.starts[i >> state.turn_bits], i & (1 << state.turn_bits) - 1
+        walls = start_spend(state, start)
+        if walls <= state.budget and (state.first_move < 0 or state.first_move == last_move):
+            price = state.start_prices[i >> state.turn_bits] if len(state.start_prices) else 0
+            spot = start << state.turn_bits | last_move
+            offer(state, spot, coordinates(state, start), price, walls << CELL_BITS, -1)
 
 
 @helper
 def coordinates(state: DijkstraState, cell: int) -> tuple[int, int, int]:
-    """Column, row and layer. The masks tell the compiler that nothing is negative."""
+    """Return a cell's column, row and layer. The masks tell the compiler that none is negative."""
     strides, rest, layer = state.strides, cell - state.origin & CELL_MASK, 0
     if len(strides) == 3:
         layer = rest // (strides[0] & CELL_MASK)
@@ -150,15 +294,12 @@ def coordinates(state: DijkstraState, cell: int) -> tuple[int, int, int]:
 
 
 @helper
-def estimates(state: DijkstraState, here: tuple[int, int, int], row: int) -> tuple[int, int]:
-    """The least price and steps that can remain after the move in `row`."""
-    largest = total = 0
-    for axis in range(len(state.strides)):
-        index = here[axis] + (state.moves[row + OFFSET + axis] if row >= 0 else 0)
-        below, above = state.box[2 * axis] - index, index - state.box[2 * axis + 1]
-        gap = below if below > 0 else above if above > 0 else 0
-        largest, total = gap if gap > largest else largest, total + gap
-    return (
-        state.price_of_largest * largest + state.price_of_total * total,
-        state.steps_of_largest * largest + state.steps_of_total * total,
-    )
+def estimates(state: DijkstraState, column: int, row: int, layer: int) -> tuple[int, int]:
+    """Return the least price and the fewest steps that can remain from a position."""
+    box = state.box
+    across, down = max(0, box[0] - column, column - box[1]), max(0, box[2] - row, row - box[3])
+    deep = max(0, box[4] - layer, layer - box[5]) if len(state.strides) == 3 else 0
+    largest, total = max(across, down, deep), across + down + deep
+    price = state.price_of_largest * largest + state.price_of_total * total
+    steps = state.steps_of_largest * largest + state.steps_of_total * total
+    return min(price, state.most_price_ahead), min(steps, state.most_steps_ahead)

@@ -39,8 +39,6 @@ SLACK_SHIFT = 4
 class JumpState(RouteState):
     bits: Buffer  # see `BitRows`
     axes: Buffer
-    straight: Kept  # the price of such a step
-    diagonal: Kept
     far: Kept  # more than any shortest path costs, so no key need reach it
     shift: Kept  # low bits of a key that the heap has no room for
 
@@ -213,6 +211,9 @@ def trace(state: JumpState) -> int:
     """Write the path to the goal, and count its diagonal steps."""
     nodes = state.nodes
     node = nodes[GOAL * NODE_SIZE + ARRIVAL] >> 4
+    state.diagonals = 0
+    if 2 * (state.price // state.straight) + 2 > state.path_at:
+        return QUEUE_FULL
     write_cell(state, state.goal_row, state.goal_column, False)
     while node:
         trace_leg(state, nodes[node * NODE_SIZE + PLACE])

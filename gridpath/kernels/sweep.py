@@ -14,6 +14,8 @@ The tape has three items for each block that changed: its pass and place, and tw
 from which neighbour each lane took its value.
 """
 
+from typing import Annotated
+
 from gridpath.jit import Buffer, Kept, Vector, helper
 from gridpath.jit.vectors import (
     bits,
@@ -27,7 +29,7 @@ from gridpath.jit.vectors import (
     store,
     transpose,
 )
-from gridpath.kernels.graph import LabelState, after_toll
+from gridpath.kernels.labels import LabelState, after_toll
 from gridpath.kernels.protocol import (
     EXHAUSTED,
     IMPROVED,
@@ -62,11 +64,11 @@ class SweepState(LabelState):
     laid: int  # how many diagonals
     floor: Vector  # 0 for the lanes of a block in use; on a thin map, the most for the rest
     square_row: Vector
-    tape: Buffer | None
+    tape: Annotated[Buffer | None, "int64"]
 
     this_pass: int
     last_pass: Kept  # that is exact in this window
-    diagonal: int
+    current: int  # the diagonal in hand
     flowing: int  # whether the last diagonal changed, so that the next is due
     dirty: Buffer  # a bit for each block beside a change
     words: Kept  # of `dirty`, for one diagonal
@@ -84,7 +86,7 @@ def advance(state: SweepState) -> int:
     blocks, goal_diagonal = (stride + LANES - 1) // LANES, state.goal // stride
     floor = maximum(state.floor, state.best)
     while state.work < state.stop:
-        if state.laid <= state.diagonal + 2:
+        if state.laid <= state.current + 2:
             lay(state)
             if not state.begun:
                 begin(state)
@@ -92,25 +94,25 @@ def advance(state: SweepState) -> int:
         if state.tape is not None and state.written + RECORD * blocks > len(state.tape):
             return TAPE_FULL
         if state.flowing:
-            state.diagonal += 1
+            state.current += 1
         else:
-            while state.head < state.pass_end and agenda[state.head & ring] <= state.diagonal:
+            while state.head < state.pass_end and agenda[state.head & ring] <= state.current:
                 state.head += 1
             if state.head == state.pass_end:
                 status = end_pass(state)
                 if status != PAUSED:
                     return status
-            state.diagonal = agenda[state.head & ring]
+            state.current = agenda[state.head & ring]
 
         changes, work = 0, 1
         for word in range(state.words):
-            mark = state.diagonal * state.words + word
+            mark = state.current * state.words + word
             pending, ahead, behind = state.dirty[mark], 0, 0
             state.dirty[mark] = 0
             while pending:
                 block = lowest_bit(pending)
                 pending &= pending - 1
-                at = state.diagonal * stride + (word * WORD_BLOCKS + block) * LANES
+                at = state.current * stride + (word * WORD_BLOCKS + block) * LANES
                 changed = relax(state, at, floor)
                 # A change in an end lane also reaches the block beside. `behind` is a bit high.
                 ahead |= ((changed != 0) + 2 * (changed < 0)) << block
@@ -119,10 +121,10 @@ def advance(state: SweepState) -> int:
                 work += 1
             spread(state, mark, word, ahead, behind)
         state.flowing = changes != 0
-        agenda[state.end & ring] = state.diagonal - 1
+        agenda[state.end & ring] = state.current - 1
         state.end += state.flowing
         state.work += work
-        state.labels += changes * (state.diagonal <= goal_diagonal)
+        state.labels += changes * (state.current <= goal_diagonal)
     return PAUSED
 
 
@@ -169,15 +171,15 @@ def spread(state: SweepState, mark: int, word: int, ahead: int, behind: int) -> 
 @helper
 def begin(state: SweepState) -> None:
     """Once its diagonal is laid out, enter the start as if pass 0 had just changed it."""
-    if state.laid > state.diagonal + 2:
-        start, lane = state.start, state.start - state.diagonal * state.stride
+    if state.laid > state.current + 2:
+        start, lane = state.start, state.start - state.current * state.stride
         word, block = divmod(lane // LANES, WORD_BLOCKS)
         state.best_remaining[start] = max(
             0, after_toll(state, state.budget + 1, state.laid_tolls[start])
         )
         ahead, behind = 1 + 2 * (lane % LANES == LANES - 1), 2 + (lane % LANES == 0)
-        spread(state, state.diagonal * state.words + word, word, ahead << block, behind << block)
-        state.agenda[0] = state.diagonal - 1
+        spread(state, state.current * state.words + word, word, ahead << block, behind << block)
+        state.agenda[0] = state.current - 1
         state.begun = state.flowing = state.end = 1
 
 

@@ -1,20 +1,28 @@
-"""Make a path of 8 or 26 moves look natural.
+"""Make a path of 8 or 26 moves look direct.
 
-A diagonal then costs no more than a straight step, so whole regions tie, and a search that heads
-for its goal takes the first way through them that it meets. Here a stretch of the path is replaced
-by one that does not swerve, where that has the same steps and cost and neither spends anything.
+With those moves a diagonal costs no more than a straight step, so a whole region of paths ties, and
+a search that heads for its goal takes the first of them that it meets. Here a stretch of the path
+is replaced by one that takes its diagonals first and then goes straight, if the new stretch has the
+same steps and price and neither of the two breaks a wall.
 """
 
 from gridpath.jit import Buffer, helper
-from gridpath.kernels.graph import FREE_SIDES, MOVE_SIZE, SPEND_AT, STEP, GraphState, corner_allows
+from gridpath.kernels.graph import (
+    MOVE_SIZE,
+    STEP,
+    GraphState,
+    corner_allows,
+    move_price,
+    move_spend,
+)
 from gridpath.kernels.protocol import EXHAUSTED
 
 
 class Ties(GraphState):
-    weights: Buffer | None
     strides: tuple[int, ...]
-    path: Buffer  # one item for each axis of each cell
-    last: int  # cell
+    path: Buffer  # one item for each axis of each position
+    last: int  # the number of the path's last position
+    is_uniform: int  # whether all moves have the same rules and price, so any row stands for all
 
 
 def straighten(state: Ties) -> int:
@@ -34,49 +42,51 @@ def straighten(state: Ties) -> int:
 
 @helper
 def reroute(state: Ties, first: int, span: int) -> bool:
-    """Take the diagonals first and then go straight, if that ties with the next `span` steps."""
+    """Replace the `span` steps from position `first`, if the direct way ties with them."""
     axes = len(state.strides)
     old = new = cell_of(state, first, span, 0, False)
     saved = 0
     for i in range(1, span + 1):
         old_step = cell_of(state, first, span, i, False) - old
         new_step = cell_of(state, first, span, i, True) - new
-        if not new_step or not is_free(state, new, new_step) or not is_free(state, old, old_step):
+        old_price, new_price = free_price(state, old, old_step), free_price(state, new, new_step)
+        if min(old_price, new_price) < 0:
             return False
-        old, new = old + old_step, new + new_step
-        if state.weights is not None:
-            saved += state.weights[old] - state.weights[new]
-    for at in range(axes, span * axes * (not saved)):
-        state.path[first * axes + at] = toward(state, first, span, at // axes, at % axes)
+        old, new, saved = old + old_step, new + new_step, saved + old_price - new_price
+    if not saved:
+        for at in range(axes, span * axes):
+            state.path[first * axes + at] = toward(state, first, span, at // axes, at % axes)
     return not saved
 
 
 @helper
 def toward(state: Ties, first: int, span: int, steps: int, axis: int) -> int:
-    """A coordinate so many steps along the new stretch."""
+    """Return one coordinate of the position that lies so many steps along the direct way."""
     start = state.path[first * len(state.strides) + axis]
     gap = state.path[(first + span) * len(state.strides) + axis] - start
     return start + max(-steps, min(gap, steps))
 
 
 @helper
-def cell_of(state: Ties, first: int, span: int, steps: int, is_new: bool) -> int:
+def cell_of(state: Ties, first: int, span: int, steps: int, is_direct: bool) -> int:
+    """Return the cell that lies so many steps along the direct way, or along the path."""
     cell = state.origin
     for axis in range(len(state.strides)):
         old = state.path[(first + steps) * len(state.strides) + axis]
-        cell += state.strides[axis] * (toward(state, first, span, steps, axis) if is_new else old)
+        index = toward(state, first, span, steps, axis) if is_direct else old
+        cell += state.strides[axis] * index
     return cell
 
 
 @helper
-def is_free(state: Ties, cell: int, step: int) -> bool:
-    """Whether a step is allowed, and spends nothing."""
+def free_price(state: Ties, cell: int, step: int) -> int:
+    """Return the price of a step, or -1 if it is not allowed, spends anything or enters a wall."""
+    if not step or state.tolls[cell + step]:
+        return -1
+    if state.is_uniform:
+        return 1
     row = 0
-    has_rules = (
-        state.spends is not None or state.moves[len(state.moves) - MOVE_SIZE + FREE_SIDES] > 0
-    )
-    while has_rules and state.moves[row + STEP] != step:
+    while state.moves[row + STEP] != step:
         row += MOVE_SIZE
-    if state.spends is None:
-        return not state.tolls[cell + step] and corner_allows(state, cell, row)
-    return not state.spends[cell + state.moves[row + SPEND_AT]]
+    is_free = not move_spend(state, cell, row) and corner_allows(state, cell, row)
+    return move_price(state, cell, row) if is_free else -1

@@ -13,15 +13,18 @@ A toll can be up to 254, so the classic deque is a ring of 256 stacks, one for e
 Detours wait in a queue for the next round; they join it in falling order, so it needs no sort.
 """
 
-from gridpath.jit import Kept, helper
+from gridpath.jit import Buffer, Kept, helper
 from gridpath.kernels.graph import (
+    LINK_SIZE,
+    LINK_SPEND,
     MOVE_SIZE,
     STEP,
-    after_move,
-    after_start,
-    after_toll,
+    TARGET,
     corner_allows,
+    links_from,
+    standing_spend,
 )
+from gridpath.kernels.labels import after_move
 from gridpath.kernels.parents import BestFirstState, record
 from gridpath.kernels.protocol import (
     CELL_BITS,
@@ -39,6 +42,7 @@ LABEL, PARENT, NEXT, NODE_SIZE = range(4)  # a node, in `nodes`
 
 
 class ZeroOneState(BestFirstState):
+    ring: Buffer  # the first node of a stack, for each `remaining` modulo RING
     stride: Kept  # of the map's rows
     remaining: int  # of the labels being settled
     stacked: int  # how many nodes the ring holds
@@ -56,7 +60,7 @@ def advance(state: ZeroOneState) -> int:
         begin(state)
         state.length = distance + 1
     while state.work < state.stop:
-        if state.unused + NODE_SIZE * len(state.moves) > len(nodes):
+        if state.unused + NODE_SIZE * (len(state.moves) + len(state.link_sources)) > len(nodes):
             return QUEUE_FULL
         if state.written == len(state.tape):
             return TAPE_FULL
@@ -85,6 +89,11 @@ def advance(state: ZeroOneState) -> int:
                     postpone(state, child, remaining << CELL_BITS | near)
                 else:
                     stack(state, child, near, new)
+        first, end = links_from(state, cell)
+        for link in range(first, end):
+            new = remaining - state.links[link * LINK_SIZE + LINK_SPEND]
+            if new > 0:
+                stack(state, new_node(state, settled), state.links[link * LINK_SIZE + TARGET], new)
     return PAUSED
 
 
@@ -117,12 +126,7 @@ def next_node(state: ZeroOneState) -> int:
                 return node
         elif due and nodes[due + LABEL] >> CELL_BITS == remaining:
             state.due, cell = nodes[due + NEXT], nodes[due + LABEL] & CELL_MASK
-            is_start = remaining > state.budget and contains(state.starts, cell)
-            new = (
-                after_start(state, cell)
-                if is_start
-                else after_toll(state, remaining, state.tolls[cell])
-            )
+            new = remaining - standing_spend(state, cell)
             if new > 0:
                 stack(state, due, cell, new)
         elif state.stacked:

@@ -1,7 +1,7 @@
 """Check the arrays that callers hand in. Each error names the first cell at fault."""
 
 import operator
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from typing import Any
 
 import numpy as np
@@ -58,7 +58,8 @@ def flags(value: Any, name: str) -> NDArray[Any]:
     kind = array.dtype.kind
     if kind == "b" or (kind != "f" and array.max() <= 1 and (kind == "u" or array.min() >= 0)):
         return array
-    require((array == 0) | (array == 1), array, name, "not 0 or 1")
+    hint = "; for costs, pass Grid(costs=array)" * (name == "the map")
+    require((array == 0) | (array == 1), array, name, "not 0 or 1" + hint)
     return array
 
 
@@ -79,18 +80,48 @@ def hardness(array: NDArray[Any], breakable: NDArray[np.bool_]) -> NDArray[np.ui
     return np.where(valid, array, 0).astype(np.uint8, "C")
 
 
-def costs(array: NDArray[Any]) -> NDArray[np.floating[Any]]:
+def costs(array: NDArray[Any], name: str = "costs") -> NDArray[np.floating[Any]]:
     """Return a copy. Narrow floats stay narrow, since their rounding is part of what they mean."""
-    require(array >= 0, array, "costs", "a cost is a number from 0 up")
+    if not array.min() >= 0:
+        require(array >= 0, array, name, "a cost is a number from 0 up")
     is_narrow = array.dtype.kind == "f" and array.itemsize <= 4
     return array.astype(np.float32 if is_narrow else np.float64, "C")
 
 
-def edges(walls: NDArray[Any], given: Any) -> dict[tuple[int, ...], NDArray[np.uint8]]:
-    """Return copies, by offset."""
+def end_costs(
+    shape: tuple[int, ...], ends: NDArray[np.int64], given: Any, name: str
+) -> NDArray[Any]:
+    """Return a cost for each end, given as such or as an array of the map's shape.
+
+    `ends` are numbers in reading order. In an array, only the ends' own costs are read.
+    """
+    try:
+        array = np.asarray(given)
+    except ValueError:
+        array = np.asarray(None)
+    if array.dtype.kind not in "biuf" or array.shape not in (shape, ends.shape):
+        raise GridError(
+            f"{name} is {quote(given)}; give a number for each of the {len(ends)} listed, "
+            f"or an array of the map's shape, {size_text(shape)}"
+        )
+    return costs(array.ravel().take(ends) if array.shape == shape else array, name)
+
+
+def unmasked(value: Any, fill: float) -> tuple[Any, Any]:
+    """Return a masked array's data with `fill` in its masked cells, and which those are, or None."""
+    mask = getattr(value, "_mask", None) if isinstance(value, np.ndarray) else None
+    if mask is None or not mask.any():
+        return value, None
+    data = np.asarray(value)
+    return np.where(mask, data.dtype.type(fill) if data.dtype.kind == "f" else fill, data), mask
+
+
+def by_offset(
+    walls: NDArray[Any], given: Any, name: str
+) -> Iterator[tuple[tuple[int, ...], NDArray[Any], str]]:
+    """Check a dict from a move's offset to an array. Yield each offset, array and its name."""
     if not isinstance(given, Mapping):
-        raise GridError(f"edges is {quote(given)}; it must be a dict from offset to array")
-    checked = {}
+        raise GridError(f"{name} is {quote(given)}; it must be a dict from offset to array")
     for key, value in given.items():
         try:
             offset = tuple(map(operator.index, key))
@@ -98,9 +129,15 @@ def edges(walls: NDArray[Any], given: Any) -> dict[tuple[int, ...], NDArray[np.u
             offset = ()
         if len(offset) != walls.ndim or not any(offset):
             raise GridError(
-                f"edges has the key {quote(key)}; each must be a move of {walls.ndim} whole numbers"
+                f"{name} has the key {quote(key)}; each must be a move of {walls.ndim} whole numbers"
             )
-        array = like(walls, value, name := f"edges[{quote(offset)}]")
+        yield offset, like(walls, value, label := f"{name}[{quote(offset)}]"), label
+
+
+def edges(walls: NDArray[Any], given: Any) -> dict[tuple[int, ...], NDArray[np.uint8]]:
+    """Return copies, by offset."""
+    checked = {}
+    for offset, array, name in by_offset(walls, given, "edges"):
         valid = (array >= 0) & (array <= np.float64(MAX_HARDNESS))
         if array.dtype.kind == "f":
             valid &= array == np.floor(array)

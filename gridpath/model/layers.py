@@ -5,6 +5,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from gridpath.errors import GridError
 from gridpath.model import arrays
 from gridpath.model.edits import Edit
 
@@ -19,15 +20,30 @@ class Layers:
     marked: Flags | None = None  # as solid
     solid: Flags | None = None  # those, and the cells of infinite cost
 
-    def take(self, walls: NDArray[Any], hardness: Any, solid: Any, costs: Any) -> NDArray[Any]:
-        """Return the tolls. `walls` and `costs` have been checked."""
-        if solid is not None:
-            self.marked = arrays.flags(arrays.like(walls, solid, "solid"), "solid").astype(
-                bool, "C"
-            )
-            self.solid = self.marked.copy()
-        if costs is not None and (endless := np.isinf(costs)).any():
-            self.solid = endless if self.solid is None else endless | self.solid
+    def take(self, walls: Any, hardness: Any, solid: Any, costs: Any) -> tuple[NDArray[Any], Any]:
+        """Check and keep the arguments of `Grid`. Return the tolls, and a copy of the costs."""
+        if walls is None and solid is None and costs is None:
+            raise GridError("a Grid needs walls, solid or costs")
+        filled = map(arrays.unmasked, (walls, hardness, solid, costs), (0, 1, 1, np.inf))
+        (walls, hardness, solid, costs), masks = zip(*filled, strict=True)
+        if walls is None:
+            given = (costs, "costs") if solid is None else (solid, "solid")
+            walls = np.zeros(arrays.numbers(*given).shape, bool)
+        walls = arrays.flags(walls, "the map")
+        for marks, name in (solid, "solid"), (masks[0], "the map"), (masks[1], "hardness"):
+            if marks is not None:
+                marks = arrays.flags(arrays.like(walls, marks, name), name) != 0
+                self.marked = np.ascontiguousarray(
+                    marks if self.marked is None else marks | self.marked
+                )
+                self.solid = self.marked.copy()
+        if costs is not None:
+            costs = arrays.like(walls, costs, "costs")
+            if self.marked is not None and not costs.min() >= 0:  # a solid cell needs no cost
+                costs = np.where(self.marked & ~(costs >= 0), np.inf, costs)
+            costs = arrays.costs(costs)
+            if costs.max() == np.inf:
+                self.solid = np.isinf(costs) if self.solid is None else np.isinf(costs) | self.solid
         tolls = walls
         if hardness is not None or self.solid is not None:
             tolls = self.walls = walls.astype(bool, "C")
@@ -35,7 +51,9 @@ class Layers:
             breakable = tolls if self.solid is None else tolls & ~self.solid
             self.hardness = arrays.hardness(arrays.like(walls, hardness, "hardness"), breakable)
             tolls = tolls * self.hardness
-        return tolls if self.solid is None else np.where(self.solid, np.uint8(arrays.NEVER), tolls)
+        if self.solid is not None:
+            tolls = np.where(self.solid, np.uint8(arrays.NEVER), tolls)
+        return tolls, costs
 
     def change(self, edit: Edit, tolls: NDArray[np.uint8], costs: Any) -> NDArray[np.uint8]:
         """Return the new tolls of the edited cells. `costs` are the map's, already edited."""

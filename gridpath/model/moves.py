@@ -4,8 +4,11 @@ import itertools
 import operator
 from typing import Any, Literal, NamedTuple, get_args
 
+import numpy as np
+
 from gridpath.errors import GridError, quote
 from gridpath.model.positions import Position
+from gridpath.model.surface import Surface
 
 Corners = Literal["any", "one-free", "both-free"]  # in order of how many cells must be free
 
@@ -17,22 +20,25 @@ class Moves(NamedTuple):
     offsets: tuple[Position, ...]
     free_sides: int = 0  # how many of the two cells beside a diagonal step must be open
     is_octile: bool = False  # whether a diagonal step has length √2 rather than 1
+    hex: str | None = None  # a layout of hexagons, in which each cell has two of the four diagonals
 
     @property
     def has_corners(self) -> bool:
         """Whether these are the eight neighbours in a plane, to which corner rules apply."""
-        return self.offsets == EIGHT.offsets
+        return self.offsets == EIGHT.offsets and not self.hex
 
     @property
     def is_regular(self) -> bool:
         """Whether these are the neighbours along the axes, or all the neighbours."""
-        return any(self.offsets == each.offsets for each in (FOUR, EIGHT, SIX, TWENTY_SIX))
+        regular = FOUR, EIGHT, SIX, TWENTY_SIX
+        return not self.hex and any(self.offsets == each.offsets for each in regular)
 
     def features(self) -> set[str]:
         """Name what a solver must support in order to take these moves."""
         tests = {
             "a 3-D map": len(self.offsets[0]) == 3,
-            "moves as offsets": not self.is_regular,
+            "hex": bool(self.hex),
+            "moves as offsets": not (self.is_regular or self.hex),
             f"more than {MOST_BFS_MOVES} moves": len(self.offsets) > MOST_BFS_MOVES,
             "diagonal moves": self.is_regular and self._longest_step() > 1,
             "octile moves": self.is_octile,
@@ -74,12 +80,24 @@ NAMED = {
 MovesName = Literal[4, 8, 6, 26, "4", "8", "octile", "6", "26"]
 
 
-def choose(moves: Any, corners: Any, shape: Position) -> Moves:
+def eighths_turned(before: Any, after: Any) -> Any:
+    """Count the turns of 45° between moves in a plane, which are given as arrays of offsets."""
+    first, second = (np.arctan2(each[..., 0], each[..., 1]) for each in (before, after))
+    eighths = np.rint((second - first) * (4 / np.pi)).astype(np.int64) % 8
+    return np.minimum(eighths, 8 - eighths)
+
+
+def choose(moves: Any, corners: Any, surface: Surface) -> Moves:
     """Check a query's `moves` and `corners`, and return the set that they describe."""
+    shape = surface.shape
     named = {each.name: each for each in NAMED[len(shape)]}
-    default = NAMED[len(shape)][0]
-    if moves is None:
+    default = Moves("hex", EIGHT.offsets, hex=surface.hex) if surface.hex else NAMED[len(shape)][0]
+    if moves is None or (surface.hex and isinstance(moves, int | str) and moves in (6, "6")):
         chosen = default
+    elif surface.hex:
+        raise GridError(
+            f"moves is {quote(moves)}, but on a hex map the moves are the six neighbours"
+        )
     elif isinstance(moves, str) or not hasattr(moves, "__iter__"):
         # `str` would raise on an int of thousands of digits.
         name = quote(moves) if type(moves) is int else str(moves)
@@ -89,7 +107,7 @@ def choose(moves: Any, corners: Any, shape: Position) -> Moves:
             raise GridError(f"moves is {quote(moves)}; on a {len(shape)}-D map it may be {choices}")
         chosen = named[name]
     else:
-        chosen = _from_offsets(moves, shape)
+        chosen = _from_offsets(moves, surface)
     if corners is None:
         return chosen
     rules = get_args(Corners)
@@ -102,7 +120,8 @@ def choose(moves: Any, corners: Any, shape: Position) -> Moves:
     return chosen
 
 
-def _from_offsets(moves: Any, shape: Position) -> Moves:
+def _from_offsets(moves: Any, surface: Surface) -> Moves:
+    shape = surface.shape
     try:
         offsets = {tuple(map(operator.index, offset)) for offset in moves}
     except TypeError:
@@ -112,6 +131,11 @@ def _from_offsets(moves: Any, shape: Position) -> Moves:
     for named in NAMED[len(shape)]:
         if offsets == set(named.offsets):
             return named
-    # A move longer than the map is never possible, and would need a border as wide.
-    possible = (o for o in offsets if all(abs(d) < side for d, side in zip(o, shape, strict=True)))
+    # A move longer than the map is never possible unless it wraps, and would need a border as wide.
+    axes = [*zip(shape, surface.wrap or [False] * len(shape), strict=True)]
+    possible = (
+        o
+        for o in offsets
+        if all(wraps or abs(d) < side for d, (side, wraps) in zip(o, axes, strict=True))
+    )
     return Moves("as offsets", tuple(sorted(possible)) or ((0,) * len(shape),))

@@ -6,6 +6,8 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from gridpath.model.surface import Surface
+
 Positions = NDArray[np.int64]  # one position a row, in reading order
 
 
@@ -23,22 +25,32 @@ def outline(mask: NDArray[Any]) -> Positions:
     return np.transpose(np.unravel_index(np.flatnonzero(mask ^ is_inner), mask.shape))
 
 
-def nearest(cells: Positions, goals: Positions) -> Positions:
+def nearest(surface: Surface, cells: Positions, goals: Positions) -> Positions:
     """Return those of the cells whose distance from the nearest goal is least.
 
     The goals are taken a line of the map at a time, against only the cells that could still win.
     """
-    to_box = np.square(cells - cells.clip(goals.min(0), goals.max(0))).sum(1)
-    least = int(np.square(goals - cells[to_box.argmin()]).sum(1).min())  # all distances are squared
-    cells = cells[to_box <= least]
-    distances, first_axis = np.full(len(cells), least + 1), cells[:, 0].copy()
-    for line in np.split(goals, 1 + np.flatnonzero(np.diff(goals[:, :-1], axis=0).any(1))):
+    for axis in np.flatnonzero(surface.wrap):  # a goal is also just across each seam
+        period = surface.shape[axis] * np.eye(len(surface.shape), dtype=np.int64)[axis]
+        goals = np.concatenate([goals - period, goals, goals + period])
+    (points, weights), goals = surface.points(cells), surface.points(goals)[0]
+    goals = goals[np.lexsort(goals.T[::-1])]
+
+    def squared(gaps: Positions) -> Positions:
+        return np.square(gaps) @ weights  # type: ignore[no-any-return]
+
+    to_box = squared(points - points.clip(goals.min(0), goals.max(0)))
+    least = int(squared(goals - points[to_box.argmin()]).min())
+    numbers = np.flatnonzero(to_box <= least)
+    numbers = numbers[points[numbers, 0].argsort(kind="stable")]
+    points, distances = points[numbers], np.full(len(numbers), least + 1)
+    first_axis = points[:, 0].copy()
+    for line in np.split(goals, 1 + np.flatnonzero((goals[1:, :-1] != goals[:-1, :-1]).any(1))):
         reach = math.isqrt(least)
         near = slice(*first_axis.searchsorted([line[0, 0] - reach, line[0, 0] + reach + 1]))
-        after = line[:, -1].searchsorted(cells[near, -1])
+        after = line[:, -1].searchsorted(points[near, -1])
         for beside in after - 1, after:  # on one line, only the goal on each side can be nearest
-            squares = np.square(cells[near] - line.take(beside, 0, mode="clip")).sum(1)
+            squares = squared(points[near] - line.take(beside, 0, mode="clip"))
             np.minimum(distances[near], squares, out=distances[near])
         least = int(distances[near].min(initial=least))
-    winners: Positions = cells[distances == least]
-    return winners
+    return cells[np.sort(numbers[distances == least])]

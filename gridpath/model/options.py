@@ -5,7 +5,6 @@ Kernels check no bounds, so whatever a caller can get wrong is caught before the
 
 import inspect
 import math
-import sys
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import MISSING, dataclass, fields
 from functools import lru_cache
@@ -14,12 +13,15 @@ from typing import Any, Literal, TypedDict, TypeVar, get_args
 import numpy as np
 
 from gridpath.errors import GridError, quote
-from gridpath.model.body import Body, body_of
+from gridpath.model.body import POINT, Body, body_of
 from gridpath.model.lazy import lazy
 from gridpath.model.moves import Corners, Moves, MovesName, choose
-from gridpath.model.positions import Position, whole_number
+from gridpath.model.positions import Position
+from gridpath.model.surface import Surface
+from gridpath.model.values import amount, flag, whole_number
 
 Function = TypeVar("Function", bound=Callable[..., Any])
+StepCost = Literal["entered", "mean"]
 SolverName = Literal["auto", "bfs", "layered", "zero-one", "sweep", "dijkstra", "tiles"]
 
 
@@ -31,17 +33,21 @@ class FieldKeywords(TypedDict, total=False):
     limit: float | None
     size: int | None
     radius: float | None
+    step_cost: StepCost
+    crossings: bool
 
 
 class PathKeywords(FieldKeywords, total=False):
     solver: SolverName
+    turn_cost: float | None
+    facing: Sequence[int] | None
 
 
 class SolveKeywords(PathKeywords, total=False):
     closest: bool
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Options:
     """A query's keywords after checking. `_check` makes this value."""
 
@@ -52,6 +58,10 @@ class Options:
     size: int = 1
     radius: float = 0
     closest: bool = False
+    step_cost: str = "entered"
+    crossings: bool = False
+    turn_cost: float = 0
+    facing: Position | None = None
 
     @lazy
     def features(self) -> frozenset[str]:
@@ -61,29 +71,51 @@ class Options:
 
 
 def checked_options(
-    shape: Position, keywords: Mapping[str, Any], allowed: type = SolveKeywords
+    surface: Surface, keywords: Mapping[str, Any], allowed: type = SolveKeywords
 ) -> Options:
-    """Check the keywords of a query on a map of this shape. `allowed` is their typed dict."""
+    """Check the keywords of a query on a map. `allowed` is their typed dict."""
     try:
-        return _check_once(shape, allowed, **keywords)
+        return _check_once(surface, allowed, **keywords)
     except TypeError:  # a value such as a list cannot be a key of the cache
         pass
-    return _check(shape, allowed, **keywords)
+    return _check(surface, allowed, **keywords)
 
 
-def _check(shape: Position, allowed: type, /, **keywords: Any) -> Options:
+def _check(surface: Surface, allowed: type, /, **keywords: Any) -> Options:
     for name in keywords:
         if name not in allowed.__annotations__:
+            if name in PathKeywords.__annotations__ and name != "solver":
+                raise GridError(f"a field cannot take {name}; use solve")
             raise TypeError(f"this query got an unexpected keyword argument {name!r}")
-    size, radius = _agent(shape, keywords.get("size"), keywords.get("radius"))
+    given = {name: value for name, value in keywords.items() if value is not None}
+    size, radius = _agent(surface.shape, given.get("size"), given.get("radius"))
+    moves, body = (
+        choose(given.get("moves"), given.get("corners"), surface),
+        body_of(size, radius, surface.shape),
+    )
+    crossings = flag(keywords.get("crossings", False), "crossings")
+    clashes = {
+        "size" if size > 1 else "radius": surface.oddities() + ["crossings"] * crossings
+        if body != POINT
+        else [],
+        "turn_cost": surface.oddities() if np.any(given.get("turn_cost")) else [],
+    }
+    for name, others in clashes.items():
+        if others:
+            raise GridError(f"{name} cannot be combined with {others[0]}")
+    turn_cost, facing = _turns(moves, given.get("turn_cost"), given.get("facing"))
     return Options(
-        moves=choose(keywords.get("moves"), keywords.get("corners"), shape),
-        body=body_of(size, radius, shape),
-        solver=_solver(keywords.get("solver", "auto")),
-        limit=_limit(keywords.get("limit")),
+        moves=moves,
+        body=body,
+        solver=_one_of(SolverName, keywords.get("solver", "auto"), "solver"),
+        limit=_limit(given.get("limit")),
         size=size,
         radius=radius,
         closest=flag(keywords.get("closest", False), "closest"),
+        step_cost=_one_of(StepCost, given.get("step_cost", "entered"), "step_cost"),
+        crossings=crossings,
+        turn_cost=turn_cost,
+        facing=facing,
     )
 
 
@@ -91,16 +123,9 @@ def _check(shape: Position, allowed: type, /, **keywords: Any) -> Options:
 _check_once = lru_cache(256, typed=True)(_check)
 
 
-def _solver(name: Any) -> str:
-    names = get_args(SolverName)
-    if not isinstance(name, str) or name not in names:
-        raise GridError(f"there is no solver {quote(name)}; choose {', '.join(names)}")
-    return name
-
-
 def _limit(limit: Any) -> float | None:
-    amount = math.inf if limit is None else _amount(limit, "limit")
-    return None if amount == math.inf else amount
+    most = math.inf if limit is None else amount(limit, "limit")
+    return None if most == math.inf else most
 
 
 def _agent(shape: Position, size: Any, radius: Any) -> tuple[int, float]:
@@ -111,25 +136,35 @@ def _agent(shape: Position, size: Any, radius: Any) -> tuple[int, float]:
     if len(shape) != 2:
         raise GridError(f"{'radius' if size is None else 'size'} is only for 2-D maps")
     if size is None:
-        return 1, _amount(radius, "radius")
+        return 1, amount(radius, "radius")
     if (side := whole_number(size, "size")) < 1:
         raise GridError(f"size is {quote(side)}; it must be 1 or more")
     return side, 0
 
 
-def flag(value: Any, name: str) -> bool:
-    if not isinstance(value, int | np.integer | np.bool_) or value not in (0, 1):
-        raise GridError(f"{name} is {quote(value)}; it must be True or False")
-    return bool(value)
+def _turns(moves: Moves, turn_cost: Any, facing: Any) -> tuple[float, Position | None]:
+    cost = 0.0 if turn_cost is None else amount(turn_cost, "turn_cost")
+    if cost == math.inf:
+        raise GridError("turn_cost is inf; it must be a finite number")
+    if cost and not (moves.is_regular and len(moves.offsets[0]) == 2):
+        raise GridError(f"turn_cost is only for moves 4, 8 and octile, not for moves {moves.name}")
+    if facing is None:
+        return cost, None
+    direction = (
+        tuple(facing) if hasattr(facing, "__len__") and getattr(facing, "ndim", 1) == 1 else None
+    )
+    if direction not in moves.offsets:
+        example = moves.offsets[0]
+        raise GridError(
+            f"facing is {quote(facing)}; it must be the offset of a move, such as {example}"
+        )
+    return cost, moves.offsets[moves.offsets.index(direction)] if cost else None
 
 
-def _amount(value: Any, name: str) -> float:
-    if isinstance(value, np.floating):  # taken as it prints, so a float32 0.3 is not 0.30000001
-        value = float(str(value))
-    is_real = isinstance(value, int | float | np.integer) or hasattr(value, "denominator")
-    if isinstance(value, bool) or not is_real or not value >= 0:
-        raise GridError(f"{name} is {quote(value)}; it must be a number from 0 up")
-    return math.inf if value > sys.float_info.max else float(value)
+def _one_of(choices: Any, value: Any, name: str) -> str:
+    if not isinstance(value, str) or value not in get_args(choices):
+        raise GridError(f"there is no {name} {quote(value)}; choose {', '.join(get_args(choices))}")
+    return value
 
 
 def shows_keywords(function: Function) -> Function:

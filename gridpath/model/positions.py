@@ -1,41 +1,102 @@
 """Check the positions that callers give."""
 
 import operator
+from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
 from gridpath.errors import GridError, quote
-from gridpath.model.arrays import size_text
+from gridpath.model.arrays import end_costs, size_text
+from gridpath.model.values import whole_number
 
 Position = tuple[int, ...]
 Index = tuple[NDArray[np.int64], ...]  # some cells, as one array for each axis
 
-_INTEGERS = int, np.integer
+MOST_TUPLES = 64
+_NUMBERS = int, np.integer, float
 
 
-def positions_of(shape: Position, ends: Any, name: str) -> tuple[Position, ...]:
+class PositionList(Sequence[Position]):
+    """Many positions, held as their numbers in reading order, since tuples would be slow."""
+
+    def __init__(self, shape: Position, numbers: NDArray[np.int64]) -> None:
+        self.shape, self.numbers = shape, numbers
+
+    def __len__(self) -> int:
+        return len(self.numbers)
+
+    def __getitem__(self, index: Any) -> Any:
+        return tuple(map(int, np.unravel_index(self.numbers[index], self.shape)))
+
+    def __contains__(self, position: Any) -> bool:
+        return bool(np.ravel_multi_index(position, self.shape) in self.numbers)
+
+    def __array__(self, dtype: Any = None, copy: Any = None) -> NDArray[np.int64]:
+        return np.stack(np.unravel_index(self.numbers, self.shape), 1)
+
+
+def positions_of(shape: Position, ends: Any, name: str) -> Sequence[Position]:
     """Take one position, a list of them or a mask. Return them in reading order, each once."""
-    if type(ends) is tuple and len(ends) == 1 and type(ends[0]) is tuple:
-        ends = ends[0]
     # One position is the usual case, and NumPy would take longer over it than a short search.
-    if type(ends) in (tuple, list) and len(ends) == 2 and isinstance(ends[0], _INTEGERS):
-        return (position_of(shape, ends, name),)
-    cells = cell_array(shape, ends, name)
-    if not len(cells):
+    if type(ends) is tuple and len(ends) == 2 == len(shape):
+        row, column = ends
+        if type(row) is int is type(column) and 0 <= row < shape[0] and 0 <= column < shape[1]:
+            return (ends,)
+    if type(ends) in (tuple, list, np.ndarray) and getattr(ends, "ndim", 1) == 1 and len(ends):
+        if isinstance(ends[0], _NUMBERS):
+            return (position_of(shape, ends, name),)
+        if len(ends) == 1 and type(ends[0]) is tuple and ends[0] and type(ends[0][0]) is int:
+            return positions_of(shape, ends[0], name)
+    return distinct_ends(shape, ends, name)[0]
+
+
+def distinct_ends(
+    shape: Position, ends: Any, name: str, costs: Any = None
+) -> tuple[Sequence[Position], NDArray[np.int64] | None, NDArray[Any] | None]:
+    """Return some ends in reading order, each once, with their places as given and their costs.
+
+    The places are None if they are just 0, 1, 2 and so on. An end that is given twice keeps its lower
+    cost, and one whose cost is infinite is left out.
+    """
+    if costs is None and type(ends) is tuple and ends and type(ends[0]) is int:
+        return (position_of(shape, ends, name),), None, None
+    is_mask = _is_mask(ends, len(shape))
+    if is_mask:
+        numbers = np.flatnonzero(_mask(shape, ends))
+    else:
+        numbers = np.ravel_multi_index(tuple(cell_array(shape, ends, name).T), shape)
+    if not len(numbers):
         raise GridError(f"{name} is empty; give at least one position")
-    return tuple(sorted(set(map(tuple, cells.tolist()))))
+    if costs is not None:
+        costs = end_costs(shape, numbers, costs, f"{name}_costs")
+    places = None
+    if not is_mask:
+        places = np.lexsort([numbers] if costs is None else [costs, numbers])
+        places = places[np.diff(numbers[places], prepend=-1) > 0]
+    if costs is not None and costs.max() == np.inf:
+        places = (
+            np.flatnonzero(costs < np.inf) if places is None else places[costs[places] < np.inf]
+        )
+    if places is not None:
+        numbers, costs = numbers[places], None if costs is None else costs[places]
+    positions = PositionList(shape, numbers)
+    is_few = len(numbers) <= MOST_TUPLES
+    return tuple(map(tuple, np.asarray(positions).tolist())) if is_few else positions, places, costs
+
+
+def _mask(shape: Position, cells: Any) -> NDArray[np.bool_]:
+    mask = np.asarray(cells)
+    if mask.shape != shape:
+        raise GridError(f"the mask is {size_text(mask.shape)} but the map is {size_text(shape)}")
+    return mask
 
 
 def cell_array(shape: Position, cells: Any, name: str) -> NDArray[np.int64]:
     """Take one position, a list of them or a boolean mask. Return one position a row."""
     if _is_mask(cells, len(shape)):
-        mask = np.asarray(cells)
-        if mask.shape != shape:
-            sizes = size_text(mask.shape), size_text(shape)
-            raise GridError(f"the mask is {sizes[0]} but the map is {sizes[1]}")
-        return np.argwhere(mask)
+        return np.argwhere(_mask(shape, cells))
     if getattr(cells, "shape", None) == shape and shape[1:] != (len(shape),):
         raise GridError("a mask must be boolean; pass one such as `array != 0`")
     is_tuple = type(cells) is tuple and len(cells) == len(shape)
@@ -83,30 +144,31 @@ def position_of(shape: Position, position: Any, name: str) -> Position:
         row, column = position
         if type(row) is int is type(column) and 0 <= row < shape[0] and 0 <= column < shape[1]:
             return row, column
-    indices = tuple(whole_number(index, f"each part of {name}") for index in _items(position, name))
+    indices = tuple(_index(index, name) for index in _items(position, name))
     if len(indices) != len(shape):
         raise GridError(f"{name} {quote(indices)} must have {len(shape)} parts on this map")
     if min(indices) < 0 or any(map(operator.ge, indices, shape)):
         size = size_text(shape)
-        raise GridError(f"{name} {quote(indices)} is outside the {size} map (counted from 0)")
+        fits_swapped = (
+            len(shape) == 2 and min(indices) >= 0 and all(map(operator.lt, indices[::-1], shape))
+        )
+        hint = "; a position is (row, column), which is (y, x)" * fits_swapped
+        raise GridError(f"{name} {quote(indices)} is outside the {size} map (counted from 0){hint}")
     return indices
+
+
+def _index(value: Any, name: str) -> int:
+    """A game engine's vectors hold floats, which will do if they are whole."""
+    is_whole_float = isinstance(value, float | np.floating) and float(value).is_integer()
+    return int(value) if is_whole_float else whole_number(value, f"each part of {name}")
 
 
 def _items(value: Any, name: str) -> list[Any]:
     try:
         if not isinstance(value, str | bytes | dict):
             items = list(value.tolist() if hasattr(value, "tolist") else value)
-            if not isinstance(value, set | frozenset) or all(type(i) is tuple for i in items):
+            if not isinstance(value, set | frozenset) or all(isinstance(i, tuple) for i in items):
                 return items
     except TypeError:
         pass
     raise GridError(f"{name} is {quote(value)}; it must be a position such as (0, 0)")
-
-
-def whole_number(value: Any, name: str) -> int:
-    try:
-        if not isinstance(value, bool):
-            return operator.index(value)
-    except TypeError:
-        pass
-    raise GridError(f"{name} must be a whole number, not {quote(value)}")

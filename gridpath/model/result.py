@@ -45,7 +45,7 @@ class Result:
         """Whether `closest=True` made the path end short of a goal."""
         if not (self and self.query and self.query.options.closest):
             return False
-        return tuple(self.path[-1].tolist()) not in self.query.goals
+        return self.query.fell_short or tuple(self.path[-1].tolist()) not in self.query.goals
 
     def __bool__(self) -> bool:
         return self.length > 0

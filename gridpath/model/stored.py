@@ -8,6 +8,7 @@ import numpy as np
 from gridpath.model.body import ROUNDING, Body, body_of
 from gridpath.model.moves import NAMED, Moves
 from gridpath.model.options import Options
+from gridpath.model.positions import PositionList
 from gridpath.model.query import Query
 
 
@@ -16,7 +17,13 @@ def stored_query(stored: Any) -> Query:
     if isinstance(stored, tuple):
         return _version_2(*stored)
     options = stored["options"] | {"moves": Moves(**stored["options"]["moves"])}
-    return Query(**stored | {"options": Options(**options)})
+    ends = {name: stored[name] for name in ("starts", "goals")}
+    many = {
+        name: PositionList(stored["shape"], each)
+        for name, each in ends.items()
+        if isinstance(each, np.ndarray)
+    }
+    return Query(**stored | many | {"options": Options(**options)})
 
 
 def version_1_query(k: int, shape: Any, moves: Moves, starts: Any, goals: Any) -> Query:

@@ -7,8 +7,8 @@ from gridpath.errors import GridError, quote
 from gridpath.grid import Map
 from gridpath.model.body import POINT
 from gridpath.model.options import flag
-from gridpath.model.positions import whole_number
 from gridpath.model.result import Result
+from gridpath.model.values import whole_number
 from gridpath.pictures import colours, legend, marks, terrain
 from gridpath.pictures.scene import scene_of
 from gridpath.pictures.shapes import Layout

@@ -8,17 +8,20 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from gridpath.engine.engine import Engine
-from gridpath.engine.problem import MAX_BUDGET
+from gridpath.engine.problem import MAX_BUDGET, Problem
 from gridpath.errors import GridError, quote
 from gridpath.grid import Grid, Map, as_grid, with_engine
 from gridpath.model.arrays import size_text
+from gridpath.model.body import POINT
 from gridpath.model.info import MapInfo
 from gridpath.model.lazy import lazy
 from gridpath.model.options import FieldKeywords, checked_options, shows_keywords
 from gridpath.model.positions import position_array, position_of
-from gridpath.model.query import Ends, Query, budget_of, make_query
+from gridpath.model.query import Ends, Query, budget_of, make_field_query
 from gridpath.model.result import Result
 from gridpath.model.stored import stored_query
+from gridpath.model.values import flag
+from gridpath.solvers.crowd import step_apart
 from gridpath.solvers.field_search import FieldSearch
 
 Answer = TypeVar("Answer")
@@ -59,21 +62,36 @@ class Field:
         """Each cell's cost, so its steps where steps are unit; -1 with no path."""
         return self._read(lambda answers: answers.costs)
 
-    def path_from(self, position: Sequence[int], k: int | None = None) -> Result:
+    @property
+    def sources(self) -> NDArray[np.int64]:
+        """For each cell, the index of the goal that its path ends at, or of its start; or -1."""
+        return self._read(lambda answers: answers.sources)
+
+    def path_from(self, position: Sequence[int], k: float | None = None) -> Result:
         """What `solve` would find from `position`, with the field's budget or a smaller `k`."""
         self._require_inward("path_from")
         return self._path(position, k)
 
-    def path_to(self, position: Sequence[int], k: int | None = None) -> Result:
+    def path_to(self, position: Sequence[int], k: float | None = None) -> Result:
         """Likewise for a field that was given a start: what `solve` would find to `position`."""
-        if self.query.goals:
+        if not self.query.starts:
             raise GridError("this field leads to its goal: use path_from, or make one with start=")
         return self._path(position, k)
 
-    def step(self, positions: ArrayLike, k: int | ArrayLike | None = None) -> NDArray[np.int64]:
+    def costs_at(self, positions: ArrayLike, k: float | ArrayLike | None = None) -> Any:
+        """Each position's cost, or -1. `k` is one budget or one for each."""
+        cells = position_array(self.query.shape, positions, "position")
+        budgets = self._budgets(k, len(cells))
+        costs = self._read(lambda answers: answers.search.costs_at(cells, budgets))
+        return costs[0].item() if _is_one(positions, cells) else costs
+
+    def step(
+        self, positions: ArrayLike, k: float | ArrayLike | None = None, avoid: bool = False
+    ) -> NDArray[np.int64]:
         """The next position of each agent on a best path. One on a goal, or with no path, stays.
 
-        `k` is one budget or one for each, and includes the cell stood on.
+        `k` is one budget or one for each, and includes the cell stood on. With `avoid`, agents keep
+        to cells of their own, and one that is held up goes round where there is room.
 
         >>> field = distance_field([[0, 1, 0],
         ...                         [0, 0, 0]], k=1, goal=(0, 2))
@@ -83,9 +101,17 @@ class Field:
         self._require_inward("step")
         agents = position_array(self.query.shape, positions, "position")
         budgets = self._budgets(k, len(agents))
-        self._read(lambda answers: answers.search.step_back(agents, budgets))
-        is_one = len(agents) == 1 and np.shape(positions) == agents.shape[1:]
-        return agents[0] if is_one else agents
+        if not flag(avoid, "avoid"):
+            self._read(lambda answers: answers.search.step(agents, budgets))
+        elif self.query.options.body != POINT:
+            raise GridError(
+                "avoid is only for agents of one cell, not for a field with size or radius"
+            )
+        else:
+            agents = self._read(
+                lambda answers: step_apart(answers.problem, answers.search, agents, budgets)
+            )
+        return agents[0] if _is_one(positions, agents) else agents
 
     def _require_inward(self, name: str) -> None:
         if self.query.starts:
@@ -111,7 +137,7 @@ class Field:
     def _path(self, position: Any, k: Any) -> Result:
         budget, end = self._budget(k), position_of(self.query.shape, position, "position")
         query = self.query._replace(k=budget)
-        query = query._replace(starts=(end,)) if query.goals else query._replace(goals=(end,))
+        query = query._replace(goals=(end,)) if query.starts else query._replace(starts=(end,))
         return self._read(lambda answers: answers.search.path(end, budget)).result(query)
 
     def __repr__(self) -> str:
@@ -140,6 +166,10 @@ class Field:
             self._read(lambda answers: vars(answers).update(lengths=lengths))
 
 
+def _is_one(given: Any, positions: NDArray[np.int64]) -> bool:
+    return len(positions) == 1 and np.shape(given) == positions.shape[1:]
+
+
 class _Answers:
     """What a field knows between one edit and the next."""
 
@@ -152,9 +182,17 @@ class _Answers:
         return zlib.crc32(self._engine.tolls.tobytes(), zlib.crc32(costs))
 
     @lazy
+    def problem(self) -> Problem:
+        return self._engine.pose(self._query)
+
+    @lazy
     def search(self) -> FieldSearch:
-        problem = self._engine.pose(self._query)
-        return FieldSearch(problem.backward() if self._query.goals else problem)
+        return FieldSearch(self.problem if self._query.starts else self.problem.backward())
+
+    @lazy
+    def sources(self) -> NDArray[np.int64]:
+        sources, places = self.search.sources(), self._query.places
+        return sources if places is None else np.append(places, -1)[sources]
 
     @lazy
     def lengths(self) -> NDArray[Any]:
@@ -169,10 +207,11 @@ class _Answers:
 @shows_keywords
 def distance_field(
     grid: Map,
-    k: int | None = None,
+    k: float | None = None,
     *,
     goal: Ends = None,
     start: Ends = None,
+    goal_costs: ArrayLike | None = None,
     **keywords: Unpack[FieldKeywords],
 ) -> Field:
     """Search once, for every cell and every budget up to `k`: to the goal, or from a `start`.
@@ -184,11 +223,11 @@ def distance_field(
     >>> field.path_from((0, 0), k=0).length
     5
     """
-    if start is not None and goal is not None:
-        raise GridError("give a field a start or a goal, not both")
     grid = as_grid(grid)
-    options = checked_options(grid.shape, keywords, FieldKeywords)
-    unused = (0,) * len(grid.shape)  # a field has only one end, but a query is checked with two
-    first, last = (unused, goal) if start is None else (start, unused)
-    query = make_query(grid.shape, grid.info, budget_of(grid.info, k), first, last, options)
-    return Field(grid, query._replace(starts=()) if start is None else query._replace(goals=()))
+    options, budget = (
+        checked_options(grid.surface, keywords, FieldKeywords),
+        budget_of(grid.info, k),
+    )
+    return Field(
+        grid, make_field_query(grid.shape, grid.info, budget, start, goal, options, goal_costs)
+    )

@@ -10,9 +10,9 @@ from gridpath.errors import GridError, quote
 from gridpath.grid import Grid, Map, as_grid, with_engine
 from gridpath.model.info import MapInfo
 from gridpath.model.options import SolveKeywords, checked_options, shows_keywords
-from gridpath.model.positions import whole_number
 from gridpath.model.query import Ends, Query, budget_of, make_query
 from gridpath.model.result import Result
+from gridpath.model.values import whole_number
 from gridpath.queries.paths import answer
 
 # Threads take turns at the Python part of each query, so they only slow down paths this short.
@@ -23,7 +23,7 @@ LEAST_THREADED_DISTANCE = 64
 def solve_many(
     grid: Map,
     pairs: Iterable[tuple[Ends, Ends]],
-    k: int | None = None,
+    k: float | None = None,
     *,
     jobs: int | None = None,
     **keywords: Unpack[SolveKeywords],
@@ -38,7 +38,7 @@ def solve_many(
     k, jobs = budget_of(info, k), job_count(jobs)
     if not isinstance(pairs, Iterable) or getattr(pairs, "ndim", 1) == 0:
         raise GridError(f"pairs is {quote(pairs)}; it must be a list of (start, goal)")
-    queries, options = [], checked_options(shape, keywords, SolveKeywords)
+    queries, options = [], checked_options(shared.surface, keywords, SolveKeywords)
     for number, pair in enumerate(pairs.tolist() if hasattr(pairs, "tolist") else pairs):
         try:
             queries.append(make_query(shape, info, k, *_pair(pair), options))

@@ -2,6 +2,8 @@
 
 from typing import Any, Unpack
 
+from numpy.typing import ArrayLike
+
 from gridpath import solvers
 from gridpath.engine.engine import Engine
 from gridpath.errors import GridError
@@ -10,15 +12,18 @@ from gridpath.model.info import MapInfo
 from gridpath.model.options import PathKeywords, SolveKeywords, checked_options, shows_keywords
 from gridpath.model.query import Ends, Query, budget_of, make_query
 from gridpath.model.result import Result
+from gridpath.solvers import opening
+from gridpath.solvers.search import Outcome
 
 
 @shows_keywords
 def solve(
     grid: Map,
-    k: int | None = None,
+    k: float | None = None,
     *,
     start: Ends = None,
     goal: Ends = None,
+    goal_costs: ArrayLike | None = None,
     **keywords: Unpack[SolveKeywords],
 ) -> Result:
     """Find the shortest path through at most `k` walls; of those, one that breaks the fewest.
@@ -26,33 +31,42 @@ def solve(
     `k`, `start` and `goal` default to the file's, or else to 0 and the first and last corner.
     With costs or octile moves, "shortest" means the least cost. A path that costs more than
     `limit` counts as none. The agent is a square of `size` cells, or a disc of that `radius`. With
-    `closest`, where no goal can be reached the path ends at the reachable cell nearest one.
+    `closest`, where no goal can be reached the path ends at the reachable cell nearest one. A path
+    also pays `turn_cost` for each right angle that it turns, and the `goal_costs` of its goal.
 
     >>> result = solve([[0, 1, 0],
     ...                 [1, 1, 0]], k=1)
     >>> result.length, result.broken.tolist()
     (4, [[0, 1]])
     """
-    return with_engine(grid, _solve, k, start, goal, keywords)
+    return with_engine(grid, _solve, k, start, goal, goal_costs, keywords)
 
 
-def _solve(engine: Engine, info: MapInfo, k: Any, start: Any, goal: Any, keywords: Any) -> Result:
-    options = checked_options(engine.shape, keywords, SolveKeywords)
-    return answer(engine, make_query(engine.shape, info, budget_of(info, k), start, goal, options))
+def _solve(
+    engine: Engine, info: MapInfo, k: Any, start: Any, goal: Any, goal_costs: Any, keywords: Any
+) -> Result:
+    options = checked_options(engine.surface, keywords, SolveKeywords)
+    return answer(
+        engine, make_query(engine.shape, info, budget_of(info, k), start, goal, options, goal_costs)
+    )
 
 
 def answer(engine: Engine, query: Query) -> Result:
     """Solve a query that has been checked."""
-    search = solvers.shortest
-    if query.options.closest:
-        from gridpath.solvers.closest import shortest_or_closest as search
-    return search(engine.pose(query), query.options.solver).result(query)
+    if not query.goals:  # every goal's cost is infinite
+        return Outcome(query.options.solver).result(query)
+    if not query.options.closest:
+        return opening.solve(engine, query)
+    from gridpath.solvers.closest import shortest_or_closest
+
+    outcome, fell_short = shortest_or_closest(engine.pose(query), query.options.solver)
+    return outcome.result(query._replace(fell_short=fell_short))
 
 
 @shows_keywords
 def shortest_length(
     grid: Map,
-    k: int | None = None,
+    k: float | None = None,
     *,
     start: Ends = None,
     goal: Ends = None,
@@ -67,8 +81,10 @@ def shortest_length(
     def search(engine: Engine, info: MapInfo) -> int:
         query = _query(engine, info, budget_of(info, k), start, goal, keywords)
         problem = engine.pose(query, wants_path=False)
-        if not problem.graph.prices.is_unit:
-            raise GridError("shortest_length needs unit steps; with costs or octile, use solve")
+        if not problem.has_unit_steps:
+            raise GridError(
+                "shortest_length needs unit steps; with costs of any kind or octile moves, use solve"
+            )
         return solvers.shortest(problem, query.options.solver).length
 
     return with_engine(grid, search)
@@ -96,7 +112,7 @@ def min_walls(
 @shows_keywords
 def tradeoff(
     grid: Map,
-    k: int | None = None,
+    k: float | None = None,
     *,
     start: Ends = None,
     goal: Ends = None,
@@ -116,7 +132,7 @@ def tradeoff(
         budget = None if k is None else budget_of(info, k)
         query = _query(engine, info, budget, start, goal, keywords)
         problem = engine.pose(query, wants_path=False)
-        is_unit = problem.graph.prices.is_unit
+        is_unit = problem.has_unit_steps
         outcomes = solvers.improvements(problem, query.options.solver)
         return [(each.walls, each.length if is_unit else each.cost) for each in outcomes[::-1]]
 
@@ -124,5 +140,5 @@ def tradeoff(
 
 
 def _query(engine: Engine, info: MapInfo, k: Any, start: Any, goal: Any, keywords: Any) -> Query:
-    options = checked_options(engine.shape, keywords, PathKeywords)
+    options = checked_options(engine.surface, keywords, PathKeywords)
     return make_query(engine.shape, info, k, start, goal, options)

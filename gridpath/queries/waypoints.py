@@ -60,13 +60,19 @@ def waypoints(grid: Map, result: Result) -> NDArray[np.int64]:
 
 def _waypoints(engine: Engine, info: MapInfo, result: Result) -> Integers:
     shape, query = engine.shape, result.query
+    if oddities := engine.surface.oddities():
+        raise GridError(f"waypoints cannot be combined with {oddities[0]}")
     _check_query(shape, query)
     path = position_array(shape, result.path, "the path's position")
     if not len(path):
         return path
     body = query.options.body if query else POINT
     steps = np.diff(path, axis=0)
-    moves = query.options.moves if query else choose(8 if steps.all(1).any() else 4, None, shape)
+    moves = (
+        query.options.moves
+        if query
+        else choose(8 if steps.all(1).any() else 4, None, engine.surface)
+    )
     _check_path(shape, path, steps, moves, body)
 
     padded = engine.padded

@@ -1,44 +1,41 @@
 """`auto`: which search gets the next turn. All of that policy is in this file.
 
 No search is quickest everywhere. `COURSE` lists them in order of preference, each with an
-allowance: the work that it may have done, given the progress that it reports. Times are estimated
+*allowance*: the work that it may have done, given the progress that it reports. Times are estimated
 from counted work, never read from a clock, so a query takes the same course on every machine.
 """
 
 from functools import lru_cache
-from typing import Any
 
+from gridpath.engine.problem import LARGE_BUDGET, Problem
 from gridpath.solvers.bfs import Bfs, Scout
 from gridpath.solvers.course import Course, Row
 from gridpath.solvers.dijkstra import Dijkstra, Unlimited
 from gridpath.solvers.jump import Jump
 from gridpath.solvers.pairs import Sweeps
+from gridpath.solvers.priced_walls import PricedWalls
 from gridpath.solvers.search import FOREVER, Search
 from gridpath.solvers.tiles import Tiles
 
-LEAST_TURN = 200_000  # ns; changing turns takes Python a few microseconds
-BFS_LABEL = 9  # ns that `bfs` takes for a label in corridors, where the vector searches lose to it
-
-SCOUT_DELAY = 400_000  # ns; most queries end sooner, and so never pay for the scout
+FIRST_TURN = 500  # work, which is enough for a short query by any search
+LEAST_TURN = 150_000  # ns; changing turns takes Python several microseconds
+SCOUT_DELAY = 300_000  # ns; most queries end sooner, and so never pay for the scout
 SCOUT_SHARE = 32  # the scout gets one part in so many of the time, since it seldom succeeds
-
-JUMP_START = 300  # work, enough for a short query
-PROBE_START = 500  # labels of `dijkstra`, enough to get round a small obstacle
-PROBE_REWARD = 3  # more labels for each step by which it has come nearer the goal
-
-TILES_START = 500  # work, enough for a short query
-HEAD_START = 3000  # work, about what a sweep of a large map takes at the least
-WORK_PER_LENGTH = 60  # half of what a pass of `sweep` takes to rule out a length
-WORK_PER_PAGE = 7  # a page takes more than this among scattered walls, which suit `sweep`
-
-HORIZON = 4  # the path is guessed to have so many times the detours that are known so far
+PROBE_REWARD = 3  # labels that `dijkstra` may take for each step by which it nears the goal
+BFS_LABEL = 9  # ns that `bfs` takes for a label in corridors, where vector searches lose to it
+SWEEP_CELL = 0.3  # ns that the first pass of `sweep` takes for each cell of its window
+SWEEP_LENGTH = 3000  # ns that a later pass takes to rule out one length, if it is a cheap one
+PAGE_WORK = 7  # `tiles` takes more work than this a page among scattered walls, which suit `sweep`
+HORIZON = 4  # a path is guessed to have so many times the detours that are known so far
 LEAD = 2  # how much better a rival must promise to be, since work that is split is partly lost
-LARGE_BUDGET = 64  # from here up, a budget makes many labels a cell
+PRICED_BUDGET = 16  # from here up, pricing walls may be quicker than a layer for each count
+PRICED_LAYERS = 4  # pricing walls takes about as long as so many whole layers of `tiles`
+FIELD_BYTES = 192 << 20  # a field whose layers could take more first tries to do without them
 
 
 def _to_the_end(search: Search, course: Course) -> float:
     """Turns grow with the time taken, so that there are few, but the scout still gets some."""
-    return search.work + max(LEAST_TURN, course.nanoseconds // 2) / search.ns_per_work
+    return search.work + max(LEAST_TURN, course.nanoseconds // 3) / search.ns_per_work
 
 
 def _scout(scout: Scout, course: Course) -> float:
@@ -53,105 +50,136 @@ def _jump(jump: Jump, course: Course) -> float:
     """
     state = jump.state
     ground = 2 * state.expanded + state.scanned // 16 - 4 * state.meetings
-    return JUMP_START + max(0, min(ground, state.rows * state.columns // 4))
+    return FIRST_TURN + max(0, min(ground, state.rows * state.columns // 4))
 
 
 def _probe(probe: Dijkstra, course: Course) -> float:
     """On an easy map, A* walks straight to the goal, where `bfs` would visit every cell."""
-    return PROBE_START + PROBE_REWARD * probe.state.nearer
+    return FIRST_TURN + PROBE_REWARD * max(0, course.least_length - probe.state.nearest)
 
 
-def beside_bfs(search: Search, course: Any = None) -> float:
+def beside_bfs(search: Search) -> float:
     """Allow the time that `bfs` would have taken to come as far."""
-    return (TILES_START * Tiles.ns_per_work + BFS_LABEL * search.labels) / search.ns_per_work
+    return FIRST_TURN + BFS_LABEL * search.labels / search.ns_per_work
+
+
+def _before_bfs(tiles: Tiles, course: Course) -> float:
+    return min(beside_bfs(tiles), _to_the_end(tiles, course))
 
 
 def _before_sweep(tiles: Tiles, course: Course) -> float:
+    """Allow the time that `sweep` would have taken to come as far, unless the walls suit `sweep`."""
     if Sweeps in course.searches:
         return 0
     state = tiles.state
-    by_lengths = HEAD_START + WORK_PER_LENGTH * (state.order - state.first_order)
-    return min(beside_bfs(tiles), TILES_START + min(by_lengths, WORK_PER_PAGE * state.page_count))
+    cells = min(state.rows * state.columns, (course.least_length // 2 + 128) ** 2)
+    by_sweep = LEAST_TURN + SWEEP_CELL * cells + SWEEP_LENGTH * (state.order - state.first_order)
+    return min(
+        beside_bfs(tiles),
+        FIRST_TURN + min(by_sweep / tiles.ns_per_work, PAGE_WORK * tiles.page_count),
+    )
 
 
 def _race(search: Search, course: Course) -> float:
-    """Give the turn to whichever of `tiles` and `sweep` promises to end sooner.
+    """Give the turn to whichever of `tiles` and `sweep` promises to end sooner, if it beats `bfs`.
 
     Both rule out lengths from the shortest up, so each one's time so far foretells the rest.
     """
     if not search.work:
         return _to_the_end(search, course)
-    rivals = [course.searches[solver] for solver in (Tiles, Sweeps)]
-    rivals = [rival for rival in rivals if not rival.has_given_up]
-    least = course.problem.least_length()
-    guess = least + HORIZON * max(0, *(rival.bound() - least for rival in rivals)) + 8
+    least, rivals = course.least_length, [course.searches[each] for each in (Tiles, Sweeps)]
+    detours = {rival: max(0, rival.bound() - least) for rival in rivals if not rival.has_given_up}
+    guess = HORIZON * max(detours.values()) + 8
 
     def forecast(rival: Search) -> float:
-        if rival.work > 3 * beside_bfs(rival):
+        # While a path may yet be nearly direct, `bfs` needs far more labels than these have made.
+        if (
+            rival.work
+            > (3 if 5 * detours[rival] < min(least, 2000) else 1) * beside_bfs(rival)
+            + 30 * FIRST_TURN
+        ):
             return FOREVER
-        rate = rival.work * rival.ns_per_work / (max(0, rival.bound() - least) + 6)
-        return rate * (guess - rival.bound()) / (LEAD if rival is course.latest else 1)
+        rate = rival.work * rival.ns_per_work / (detours[rival] + 6)
+        return rate * (guess + least - rival.bound()) / (LEAD if rival is course.latest else 1)
 
-    is_best = forecast(search) == min(map(forecast, rivals)) < FOREVER
-    return _to_the_end(search, course) if is_best else 0
-
-
-def _may_sweep(features: frozenset[str]) -> bool:
-    """Without a budget, `tiles` has only one layer, and is as quick as a sweep."""
-    return "a budget" in features and features - {"a large budget"} <= Sweeps.supports
+    return (
+        _to_the_end(search, course)
+        if forecast(search) == min(map(forecast, detours)) < FOREVER
+        else 0
+    )
 
 
-def _may_bfs(features: frozenset[str]) -> bool:
-    return features - {"a large budget"} <= Bfs.supports
+def _before_pricing(tiles: Tiles, course: Course) -> float:
+    """`tiles` goes first, and gets its turns back if pricing takes as long as all its layers might."""
+    layers = PRICED_LAYERS * PAGE_WORK * tiles.tile_count // 2
+    pricing = course.searches.get(PricedWalls)
+    is_slow = (
+        pricing and pricing.work > tiles.problem.budget * layers * tiles.ns_per_work / PRICED_LAYERS
+    )
+    return min(FOREVER if is_slow else FIRST_TURN + layers, _to_the_end(tiles, course))
 
+
+# What decides whether a row applies, besides its solver's support for the problem.
+SWEEP, BFS, NO_BFS, NO_SWEEP, NO_TILES, OCTILE, PRICED, LARGE = range(8)
 
 COURSE = (
     # A search from the goal may soon show that it is walled in. Others would need the whole map.
     Row(Scout, _scout, delay=SCOUT_DELAY),
-    Row(Jump, _jump, lambda features: "octile moves" in features),
-    Row(Tiles, _before_sweep, _may_sweep),
-    Row(Sweeps, _race, _may_sweep),
-    Row(Tiles, _race, _may_sweep),
-    Row(
-        Tiles,
-        lambda tiles, course: min(beside_bfs(tiles), _to_the_end(tiles, course)),
-        lambda f: _may_bfs(f) and not _may_sweep(f),
-    ),
-    Row(
-        Dijkstra,
-        _probe,
-        lambda f: (
-            _may_bfs(f)
-            and not f - {"a large budget"} <= Tiles.supports
-            and "moves as offsets" not in f
-        ),
-    ),
-    Row(Tiles, lambda tiles, course: 30_000, lambda features: not _may_bfs(features)),
+    Row(Jump, _jump, {OCTILE}),
+    Row(Tiles, _before_sweep, {SWEEP}),
+    Row(Sweeps, _race, {SWEEP}),
+    Row(Tiles, _race, {SWEEP}),
+    Row(Tiles, _before_bfs, {BFS, NO_SWEEP}),
+    Row(Dijkstra, _probe, {BFS, NO_TILES}),
+    Row(Tiles, _before_pricing, {NO_BFS, PRICED}),
+    Row(PricedWalls, _to_the_end, {NO_BFS, PRICED}),
     # The best path of all needs only one label a cell, and may happen to fit the budget.
-    Row(
-        Unlimited,
-        _to_the_end,
-        lambda features: "a large budget" in features and not _may_sweep(features),
-    ),
+    Row(Unlimited, _to_the_end, {LARGE, NO_SWEEP}),
     Row(Bfs, _to_the_end),
     Row(Tiles, _to_the_end),
     Row(Dijkstra, _to_the_end),
 )
 
 
+def rows_for(problem: Problem) -> tuple[Row, ...]:
+    """Return the rows of `COURSE` that apply to a problem."""
+    budget = problem.budget * (problem.wants_path or problem.has_unit_steps)
+    return rows_with(problem.features(), budget >= PRICED_BUDGET, budget >= LARGE_BUDGET)
+
+
 @lru_cache(256)
-def rows_for(features: frozenset[str], has_large_budget: bool) -> tuple[Row, ...]:
-    """Return the rows of `COURSE` that apply to a problem with these features."""
-    facts = features | {"a large budget"} if has_large_budget else features
-    return tuple(row for row in COURSE if features <= row.solver.supports and row.applies(facts))
+def rows_with(features: frozenset[str], is_priced: bool, is_large: bool) -> tuple[Row, ...]:
+    # Without a budget `tiles` has only one layer, and is as quick as a sweep.
+    may_sweep = "a budget" in features and features <= Sweeps.supports
+    facts = {SWEEP if may_sweep else NO_SWEEP, BFS if features <= Bfs.supports else NO_BFS}
+    tests = {
+        NO_TILES: not features <= Tiles.supports,
+        OCTILE: "octile moves" in features,
+        PRICED: is_priced,
+        LARGE: is_large,
+    }
+    facts |= {fact for fact, holds in tests.items() if holds}
+    return tuple(row for row in COURSE if features <= row.solver.supports and row.needs <= facts)
 
 
 def by_walls(tiles: Tiles) -> float:
-    """Return the allowance of `tiles` in `min_walls`, before the classic 0-1 BFS takes over."""
-    cells = tiles.problem.graph.padded.size
-    return min(HEAD_START + beside_bfs(tiles), HEAD_START + 20 * cells / tiles.ns_per_work)
+    """In `min_walls`, allow `tiles` about the time of the classic 0-1 BFS that would take over."""
+    return 6 * FIRST_TURN + min(beside_bfs(tiles), 5 * PAGE_WORK * tiles.tile_count)
 
 
 def for_field(tiles: Tiles) -> float:
-    """Return the allowance of `tiles` in a field with unit steps, before `bfs` takes over."""
-    return HEAD_START + beside_bfs(tiles)
+    """In a field with unit steps, allow `tiles` the time of the `bfs` that would take over."""
+    return 6 * FIRST_TURN + beside_bfs(tiles)
+
+
+def has_many_layers(problem: Problem, tiles: Tiles | None) -> bool:
+    """Return whether a field should first try one label a cell, in case its budget never binds."""
+    if not PRICED_BUDGET <= problem.budget < 256 or not tiles or tiles.has_given_up:
+        return problem.budget >= LARGE_BUDGET
+    page_bytes = tiles.lanes.page_size * tiles.state.pages.itemsize
+    return tiles.tile_count * (problem.budget + 1) * page_bytes > FIELD_BYTES
+
+
+def before_unbound(tiles: Tiles) -> float:
+    """Such a field may still use only a few layers, so allow `tiles` the work for those."""
+    return FIRST_TURN + PRICED_LAYERS * PAGE_WORK * tiles.tile_count

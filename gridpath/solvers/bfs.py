@@ -7,11 +7,12 @@ import numpy as np
 from numpy.typing import NDArray
 
 from gridpath.engine import memory
+from gridpath.engine.graph import NOTHING
 from gridpath.engine.problem import Problem
 from gridpath.kernels import bfs
 from gridpath.kernels.protocol import QUEUE_FULL
 from gridpath.solvers.labels import LabelSearch
-from gridpath.solvers.search import BASICS, FOREVER, Outcome, Window
+from gridpath.solvers.search import BASICS, FOREVER, Window
 from gridpath.solvers.tape import first_chunk
 
 QUEUE_SIZE = 1 << 15
@@ -32,6 +33,8 @@ class Bfs(LabelSearch):
         "cut corners",
         "moves as offsets",  # but not more than 32, since each has a bit in a mask on the tape
         "edges",
+        "hex",
+        "crossings",
         "a large agent with a budget",
         "a move that spends over 254",
     }
@@ -43,6 +46,7 @@ class Bfs(LabelSearch):
         labels = QUEUE_SIZE + 2 * (self._room_for_starts() + len(steps))
         tape_type = np.uint8 if len(steps) <= 8 else np.uint32
         return bfs.BfsState(
+            path=NOTHING,
             best_remaining=self._counters(),
             # A tuple's length is a constant of the kernel, which unrolls the loop over a few moves.
             steps=steps if len(steps) in (4, 6, 8) else array("q", steps),
@@ -66,7 +70,7 @@ class Bfs(LabelSearch):
     def _handle_status(self, status: int) -> bool:
         if status == QUEUE_FULL:
             self.state.queue, self._has_grown = memory.grown(self.state.queue), True
-        return super()._handle_status(status)
+        return status == QUEUE_FULL or super()._handle_status(status)
 
     def reached(self) -> Window | None:
         return self._marks()
@@ -106,18 +110,15 @@ class Layered(Bfs):
 class Scout(Bfs):
     """A search back from the goals, whose only use is to show that they are walled in."""
 
-    supports = (Bfs.supports | {"costs", "octile moves"}) - {"limit"}
+    supports = (
+        Bfs.supports | {"costs", "octile moves", "edge_costs", "goal_costs", "turn_cost", "facing"}
+    ) - {"limit"}
 
     def __init__(self, problem: Problem) -> None:
         super().__init__(problem.backward())
 
-    def _outcome(self) -> Outcome:
-        self.has_given_up = True
-        return Outcome(self.name)
-
-    def advance(self, until: int = FOREVER) -> Outcome | None:
-        outcome = super().advance(until)
-        return None if self.has_given_up else outcome
+    def _outcome(self) -> None:
+        self.give_up()
 
     def reached(self) -> None:
         return None

@@ -6,26 +6,40 @@ from gridpath.engine.problem import Problem
 from gridpath.model.nearest import nearest, outline
 from gridpath.solvers import course_for, shortest
 from gridpath.solvers.field_search import FieldSearch
-from gridpath.solvers.search import Outcome
+from gridpath.solvers.rescaling import final, for_ends, settled
+from gridpath.solvers.search import OVERFLOWED, Outcome, Search
 from gridpath.solvers.tiles import Tiles
 
 
-def shortest_or_closest(problem: Problem, name: str) -> Outcome:
-    course = course_for(problem, name)
-    outcome, search = course.next_outcome(), course.latest
-    assert search
-    if outcome.walls < 0:
-        # A search that found no path has usually visited all that the starts can reach.
-        visited = search.reached()
-        mask, corner = visited or FieldSearch(problem).reached()
-        if mask.any():
-            padded = problem.graph.padded
-            goals = padded.positions(np.array(problem.goals))
-            cells = padded.cells(nearest(outline(mask) + corner, goals))
-            found = None
-            if visited and isinstance(search, Tiles):  # its pages already hold the way to each cell
-                search.aim_at(cells)
-                found = search.advance()
-            outcome = found or shortest(problem._replace(goals=cells), "auto")
-    course.release()
-    return outcome
+def shortest_or_closest(problem: Problem, name: str) -> tuple[Outcome, bool]:
+    """Return the outcome, and whether it had to settle for less than a goal."""
+    fell_short = False
+
+    def search(problem: Problem) -> Outcome:
+        nonlocal fell_short
+        course = course_for(problem, name)
+        outcome = course.next_outcome()
+        fell_short = outcome.walls < 0 and outcome.price != OVERFLOWED
+        if fell_short and course.latest:
+            outcome = _closest(problem, course.latest) or outcome
+        course.release()
+        return outcome
+
+    return settled(for_ends(problem), search), fell_short
+
+
+def _closest(problem: Problem, failed: Search) -> Outcome | None:
+    # A search that found no path has usually visited all that the starts can reach.
+    visited, padded = failed.reached(), problem.graph.padded
+    mask, corner = visited or FieldSearch(problem).reached()
+    if not mask.any():
+        return None
+    goals, candidates = padded.positions(np.asarray(problem.goals)), outline(mask) + corner
+    if problem.goal_costs is not None:  # a goal may be within reach, but cost more than the limit
+        candidates = np.argwhere(mask) + corner
+    cells = padded.cells(nearest(problem.graph.surface, candidates, goals))
+    if visited and isinstance(failed, Tiles) and problem.goal_costs is None:
+        failed.aim_at(cells)  # its pages already hold the way to each cell
+        if outcome := failed.advance():
+            return outcome
+    return final(shortest(problem._replace(goals=cells, goal_costs=None), "auto"))

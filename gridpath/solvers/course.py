@@ -1,9 +1,10 @@
 """Runs several searches of one problem in turns, as a table says, until one of them answers."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Sequence, Set
 from typing import Any, NamedTuple
 
 from gridpath.engine.problem import Problem
+from gridpath.model.lazy import lazy
 from gridpath.solvers.search import Outcome, Search
 
 
@@ -12,7 +13,7 @@ class Row(NamedTuple):
 
     solver: type[Search]
     allowance: Callable[[Any, "Course"], float]  # the work that this search may have done by now
-    applies: Callable[[frozenset[str]], bool] = lambda features: True  # besides being supported
+    needs: Set[int] = frozenset()  # facts about the problem, without which the row does not apply
     delay: int = 0  # the search is not begun until the others have taken so many nanoseconds
 
 
@@ -26,6 +27,15 @@ class Course:
         self.nanoseconds = 0
         self.latest: Search | None = None  # the search that had the last turn
 
+    @lazy
+    def least_length(self) -> int:
+        return self.problem.least_length()
+
+    def adopt(self, search: Search) -> None:
+        """Take over a search that has had the first turn."""
+        self.searches[type(search)] = self.latest = search
+        self.nanoseconds = search.work * search.ns_per_work
+
     def next_outcome(self) -> Outcome:
         """Return the shortest path within the budget, or an outcome with no path."""
         while True:
@@ -37,8 +47,6 @@ class Course:
             if outcome and outcome.walls <= self.problem.budget:
                 return outcome
             self.nanoseconds += (search.work - work) * search.ns_per_work
-            if search.has_given_up:
-                search.free()
 
     def _next_turn(self) -> tuple[Search, int]:
         for solver, allowance, _, delay in self._rows:
@@ -49,14 +57,6 @@ class Course:
                 if not search.has_given_up and (until := allowance(search, self)) > search.work:
                     return search, int(until) + 1
         raise AssertionError("the last row must always have work to do")
-
-    def improvements(self) -> Iterator[Outcome]:
-        """Yield the shortest path, and then each longer one that breaks fewer walls."""
-        while (outcome := self.next_outcome()).walls >= 0:
-            yield outcome
-            if not outcome.walls:
-                break
-            self.problem = self.problem._replace(budget=outcome.walls - 1)
 
     def release(self) -> None:
         for search in self.searches.values():

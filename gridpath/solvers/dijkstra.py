@@ -1,115 +1,149 @@
-"""`dijkstra`: A* over (cell, walls) with exact prices. It takes every model."""
+"""`dijkstra`: A* over (cell, walls), with costs as whole numbers called prices. It takes anything."""
+
+from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
 from gridpath.engine import memory
+from gridpath.engine.graph import NOTHING
+from gridpath.engine.pricing import MOST_EXACT
 from gridpath.engine.problem import MAX_BUDGET, Problem
-from gridpath.kernels import calendar, dijkstra, parents
-from gridpath.kernels.protocol import QUEUE_FULL
+from gridpath.errors import GridError
+from gridpath.kernels import dijkstra, parents, radix_queue
+from gridpath.kernels.graph import MOST_PRICE
+from gridpath.kernels.protocol import CELL_MASK, OUTGROWN, QUEUE_FULL
+from gridpath.model.moves import eighths_turned
 from gridpath.solvers.bfs import Bfs
-from gridpath.solvers.labels import NOWHERE, LabelSearch
-from gridpath.solvers.search import FOREVER, Outcome, Window
+from gridpath.solvers.labels import NOWHERE, LabelSearch, counter_type
+from gridpath.solvers.search import (
+    FOREVER,
+    OVERFLOWED,
+    Outcome,
+    Window,
+    least_prices,
+    priced_outcome,
+    set_end_prices,
+    set_links,
+    set_pricing,
+)
 from gridpath.solvers.tape import first_chunk
 from gridpath.solvers.ties import straighten
+from gridpath.solvers.tiles import Tiles
 
 NODES = 1 << 14
+MOST_CLEARED_SPOTS = 1 << 21  # past this, the system clears memory only as the search comes to it
 
 
 class Dijkstra(LabelSearch):
-    name, ns_per_work = "dijkstra", 80
+    name, ns_per_work, costs_as = "dijkstra", 80, "costs"
     kernel, trace_kernel = dijkstra.advance, parents.trace
-    supports = Bfs.supports | {"costs", "octile moves", "more than 32 moves"}
+    supports = Bfs.supports | Tiles.supports | {"more than 32 moves", "turn_cost", "facing"}
     state: dijkstra.DijkstraState
+    _outcomes = 0
 
     def _allocate(self) -> dijkstra.DijkstraState:
-        padded, prices = self.problem.graph.padded, self.problem.graph.prices
-        nodes = NODES + self._room_for_starts()
+        graph = self.problem.graph
+        headings = len(graph.steps) if self.problem.turn_cost else 1
+        if (spots := graph.padded.size * headings) > CELL_MASK:
+            raise GridError("the map is too large for turn_cost")
+        room = (
+            len(graph.steps) + 2 + (graph.links.most_from_a_cell if graph.links else 0)
+        ) * radix_queue.NODE_SIZE
+        nodes = (NODES + headings * self._room_for_starts()) * radix_queue.NODE_SIZE + room
+        is_sparse = self.problem.limit is not None or spots > MOST_CLEARED_SPOTS
         return dijkstra.DijkstraState(
-            best_remaining=self._counters(),
-            promised=self._counters(),
-            weights=prices.weights,
-            strides=padded.strides,
-            straight_factor=prices.factors[0],
-            arrivals=np.empty(0, np.int64),
-            walls=np.empty(0, np.uint32),
-            box=np.empty(2 * len(padded.shape), np.int64),
-            # A step raises price plus estimate by at most twice the most, which is half the ring.
-            shift=(4 * prices.most // calendar.RING).bit_length(),
-            ring=np.empty(calendar.RING, np.int64),
-            filled=np.empty(calendar.RING // calendar.WORD_BITS, np.int64),
-            leaders=np.empty(calendar.SLOTS, np.int64),
-            nodes=memory.empty(nodes * calendar.NODE_SIZE, np.int64),
-            heap=memory.empty(nodes + 1, np.int64),
+            **dict.fromkeys(("path", "label_prices", "cell_prices"), NOTHING),
+            **dict.fromkeys(("label_walls", "bound_planes"), np.empty(0, np.uint32)),
+            bound_rates=np.empty(0),
+            best_remaining=self._counters(headings),
+            waiting_price=memory.zeros(spots, np.int64, is_sparse),
+            waiting_remaining=memory.zeros(spots, counter_type(self.problem.budget), is_sparse),
+            strides=graph.padded.strides,
+            turn_prices=NOTHING if self.problem.turn_cost else None,
+            turn_bits=headings.bit_length() - 1,
+            room=room,
+            box=np.zeros(6, np.int64),
+            buckets=np.empty(radix_queue.LEVELS * radix_queue.BUCKETS, np.int64),
+            filled=np.empty(radix_queue.LEVELS, np.int64),
+            nodes=memory.empty(nodes, np.int64),
             tape=first_chunk(np.int64),
         )
 
     def _begin(self) -> None:
-        """Estimate what remains as the cheapest steps across an empty map to the goals' box."""
         super()._begin()
-        problem, graph, state = self.problem, self.problem.graph, self.state
-        padded, prices = graph.padded, graph.prices
-        # Starts with different estimates would not fit the ring together.
-        if len(problem.starts) > 1 or problem.goals == NOWHERE or not any(graph.step_estimate):
-            # Going backward a step's weight is that of the cell left, so nothing can be promised.
-            never = graph.is_backward and prices.weights is not None
-            price, steps = (0, 0, FOREVER * never), (0, 0, 0)
-        else:
-            price, steps = (
-                (*graph.moves.estimate(*prices.least), prices.least[0]),
-                (*graph.step_estimate, 1),
+        problem, state, pricing = self.problem, self.state, self.problem.pricing
+        set_pricing(state, problem, pricing)
+        set_links(state, problem, pricing)
+        set_end_prices(state, problem, pricing)
+        state.first_move = problem.graph.offsets.index(problem.facing) if problem.facing else -1
+        if problem.turn_cost:
+            moves = np.array(problem.graph.offsets)
+            eighths = eighths_turned(moves[:, None], moves).ravel()
+            state.turn_prices = eighths * min(
+                int(pricing.prices(problem.turn_cost / 2)), MOST_PRICE
             )
-        state.price_of_largest, state.price_of_total, state.price_fall = price
-        state.steps_of_largest, state.steps_of_total, state.steps_fall = steps
-        start, gaps = padded.position(problem.starts[0])[::-1], []
-        goals = [*zip(*map(padded.position, problem.goals), strict=True)][::-1]
-        for axis, indices in enumerate(goals):
-            state.box[2 * axis], state.box[2 * axis + 1] = low, high = min(indices), max(indices)
-            gaps.append(max(low - start[axis], start[axis] - high, 0))
-        self._first_price = price[0] * max(gaps) + price[1] * sum(gaps)
-        state.first_steps = steps[0] * max(gaps) + steps[1] * sum(gaps)
-        state.last_lap = FOREVER
-        if problem.limit is not None:
-            most = prices.within(problem.limit) - self._first_price
-            laps, state.last_price = divmod(most, self.lap)
-            state.last_lap = max(-1, min(laps, FOREVER))
+        most = FOREVER if problem.limit is None else pricing.within(problem.limit)
+        self._is_near_limit, state.most_price = most > pricing.most, min(most, pricing.most)
+        state.tie_gap = problem.has_varied_costs
+        state.most_walls = state.nearest = FOREVER
+        state.most_price_ahead = state.most_steps_ahead = FOREVER
+        if problem.goals is not NOWHERE:
+            self._aim()
 
-    @property
-    def lap(self) -> int:
-        """The span of prices in one turn of the ring."""
-        return calendar.RING << self.state.shift
+    def _aim(self) -> None:
+        """Estimate what remains as the cheapest steps across an empty map to the goals' box."""
+        problem, state, graph = self.problem, self.state, self.problem.graph
+        least = least_prices(problem, problem.pricing, MOST_EXACT)
+        state.price_of_largest, state.price_of_total = graph.moves.estimate(*least)
+        state.steps_of_largest, state.steps_of_total = graph.moves.estimate(1, 1)
+        if len(problem.goals) == 1:
+            lows = highs = graph.padded.position(problem.goals[0])
+        else:
+            goals = graph.padded.positions(np.asarray(state.goals))
+            lows, highs = goals.min(0).tolist(), goals.max(0).tolist()
+        for axis, bounds in enumerate(zip(lows[::-1], highs[::-1], strict=True)):
+            state.box[2 * axis], state.box[2 * axis + 1] = bounds
 
-    def _cost(self) -> float:
-        rise = self.state.laps * self.lap + self.state.goal_price
-        return self.problem.graph.prices.cost(self._first_price + rise)
-
-    def _outcome(self) -> Outcome:
-        outcome = super()._outcome()
-        straighten(self.problem.graph, outcome.path)
+    def _outcome(self) -> Outcome | None:
+        problem, state = self.problem, self.state
+        self._outcomes += 1
+        places, walls = self._trace() if problem.wants_path else None, state.budget + 1 - state.best
+        outcome = priced_outcome(self.name, problem, walls, state.length, state.price, places)
+        straighten(problem, outcome.path)
         return outcome
+
+    def _trace(self) -> NDArray[np.int64]:
+        return super()._trace() >> self.state.turn_bits
+
+    def _no_path(self) -> Outcome:
+        self._outcomes += 1
+        return Outcome(self.name, price=OVERFLOWED * (self._is_near_limit and self.state.was_cut))
 
     def _handle_status(self, status: int) -> bool:
         if status == QUEUE_FULL:
-            self.state.update(
-                nodes=memory.grown(self.state.nodes), heap=memory.grown(self.state.heap)
-            )
-        return super()._handle_status(status)
+            self.state.nodes = memory.grown(self.state.nodes)
+        elif status == OUTGROWN:
+            self.give_up()
+        return status in (QUEUE_FULL, OUTGROWN) or super()._handle_status(status)
 
     def reached(self) -> Window | None:
         return self._marks()
 
     def _prepare_reuse(self) -> bool:
-        # Past an improvement, labels are dropped without a trace of what they promised.
-        return self.problem.wants_path and not (self._tape.has_turned or self._floor)
+        """After its first path, a search drops labels without clearing the marks that they made."""
+        has_gone_on = self.state.best and (self._outcomes > 1 or not self.problem.wants_path)
+        return not (has_gone_on or self._tape.has_turned or self._floor)
 
 
 class Unlimited(Dijkstra):
     """Ignores the budget, so that each cell needs only its first label, and hopes that it fits."""
 
-    def __init__(self, problem: Problem, floor: None = None) -> None:
+    def __init__(self, problem: Problem, floor: tuple[NDArray[Any], int] | None = None) -> None:
         super().__init__(problem._replace(budget=MAX_BUDGET))
-        self.state.least_counter = MAX_BUDGET + 1
+        self.state.ignores_budget = 1
 
-    def advance(self, until: int = FOREVER) -> Outcome | None:
-        outcome = super().advance(until)
-        self.has_given_up = outcome is not None
+    def _outcome(self) -> Outcome | None:
+        outcome = super()._outcome()
+        self.give_up()  # it has no labels with fewer walls to go on with
         return outcome

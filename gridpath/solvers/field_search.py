@@ -1,215 +1,215 @@
 """Search from some cells until every cell has its best path, for every budget.
 
-`tiles` is tried first, and its pages then hold all the paths. Otherwise `bfs` or `dijkstra` finds
-just the lengths, which takes little memory, and the paths are found later if someone asks for one.
+One search usually serves. But where costs must be rounded (see `engine/pricing.py`) and span many
+orders of magnitude, no one scale suits both the near cells and the far ones. The field is then
+searched again at finer scales, each up to a lower limit, and a question goes to the finest search
+that reaches its cell.
 """
 
 from collections.abc import Callable
-from typing import Any, TypeVar
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
-from gridpath.engine import memory
 from gridpath.engine.graph import Positions
 from gridpath.engine.lock import MapLock
+from gridpath.engine.pricing import MOST_EXACT, MOST_ROUNDED
 from gridpath.engine.problem import Problem
-from gridpath.errors import GridError
-from gridpath.jit import bind
-from gridpath.kernels import parents
-from gridpath.kernels.tiles import fields
-from gridpath.model.lazy import lazy
 from gridpath.model.positions import Position
 from gridpath.solvers import auto
 from gridpath.solvers.bfs import Bfs
-from gridpath.solvers.dijkstra import Dijkstra
-from gridpath.solvers.search import FOREVER, Outcome, Window
-from gridpath.solvers.tiles import Tiles
+from gridpath.solvers.label_field import BfsField, DijkstraField, LabelField
+from gridpath.solvers.rescaling import coarser
+from gridpath.solvers.search import FOREVER, OVERFLOWED, Outcome, Window
+from gridpath.solvers.tiled_field import TiledField
 
-Answer = TypeVar("Answer")
-Cells = NDArray[np.int64]
-
-MOST_LABELS = 1 << 26  # at 16 bytes each
-LABELS_AT_ONCE = 1 << 20  # between returns to Python, where Ctrl-C is seen
-MOST_TILED_BUDGET = 15  # with unit steps; past it `bfs` saves the memory of so many layers
+Integers = NDArray[np.int64]
+Paths = TiledField | LabelField
 
 
 class FieldSearch:
     def __init__(self, problem: Problem) -> None:
-        self._problem = problem._replace(goals=())
+        self.problem = problem = _for_whole_map(problem._replace(goals=(), goal_costs=None))
         self._lock = MapLock()  # reading a path uses the search's buffers, so threads take turns
-        self._paths: TiledField | Labels | None = self._by_tiles(is_racing=True)
-        self._search = self._paths or (BfsField if self._has_unit_steps() else DijkstraField)(
-            self._problem
-        )
-
-    def _has_unit_steps(self) -> bool:
-        return not Bfs.refusal(self._problem)
-
-    def _by_tiles(self, is_racing: bool) -> "TiledField | None":
-        """Return None if `tiles` gives up or, with `is_racing`, if `bfs` would be quicker."""
-        problem, has_rival = self._problem, self._has_unit_steps()
-        if Tiles.refusal(problem) or (has_rival and problem.budget > MOST_TILED_BUDGET):
-            return None
-        tiles = TiledField(problem)
-        while not tiles.has_given_up:
-            until = int(auto.for_field(tiles)) if has_rival and is_racing else FOREVER
-            if until <= tiles.work:
+        self._scales: list[_OneScale] = []  # the finest first
+        overflows = 0
+        while True:
+            scale = _OneScale(problem)
+            if scale.has_overflowed:
+                problem, overflows = (
+                    problem._replace(pricing=coarser(problem, overflows)),
+                    overflows + 1,
+                )
+                continue
+            self._scales.insert(0, scale)
+            if not (doubtful := scale.doubtful_price()):
                 break
-            if tiles.advance(until):
-                return tiles
-        return None
+            # The cells in doubt cost less than this, since rounding lowers a price very little.
+            pricing = problem.pricing
+            highest = doubtful + pricing.terms * problem.graph.padded.size
+            most = MOST_ROUNDED if 8 * highest <= MOST_ROUNDED else MOST_EXACT
+            if problem.limit is None or highest / pricing.straight < problem.limit:
+                problem = problem._replace(limit=highest / pricing.straight)
+            else:  # the finer search will cover all that this one did
+                del self._scales[0]
+            problem = problem._replace(
+                pricing=pricing.rescaled(min(most / 2, 1 << 56) / highest, most)
+            )
 
     def lengths(self) -> NDArray[Any]:
         """Return a new array of each cell's length, or its cost if steps are not unit, or -1."""
-        return self._lock.alone(self._search.lengths)
+        values, *coarser_values = (self._lock.alone(scale.lengths) for scale in self._scales)
+        for others in coarser_values:
+            np.copyto(values, others, where=values < 0)
+        return values
 
     def reached(self) -> Window:
-        tiled = self._search.reached() if isinstance(self._search, Tiles) else None
-        return tiled or (self.lengths() >= 0, (0,) * len(self._problem.graph.padded.shape))
+        tiled = self._scales[-1].values
+        window = tiled.reached() if isinstance(tiled, TiledField) else None
+        return window or (self.lengths() >= 0, (0,) * len(self.problem.graph.padded.shape))
 
     def path(self, position: Position, budget: int) -> Outcome:
         """Return the best path within a budget between a position and the search's starts."""
-        graph = self._problem.graph
-        (cell,) = graph.padded.cells([position])
-        allowed = int(
-            graph.budgets_for_moves(np.array([cell]), min(budget, self._problem.budget))[0]
-        )
-        outcome = self._read(lambda paths: paths.path(cell, allowed))
-        if outcome.path is None:
-            return Outcome("field")
-        path = outcome.path[::-1].copy() if graph.is_backward else outcome.path
-        walls = outcome.walls + min(budget, self._problem.budget) - allowed
-        return Outcome("field", walls, len(path), outcome.cost, path, graph.broken_walls(path))
+        budget, outcome = min(budget, self.problem.budget), Outcome("field")
+        allowed = self.problem.graph.budgets_for_moves([position], np.array([budget], np.int64))
 
-    def step_back(self, positions: Positions, budgets: NDArray[np.int64]) -> None:
-        """Move each position one step along its best path to the starts, if it has one."""
-        graph = self._problem.graph
-        if graph.table:
-            budgets = graph.budgets_for_moves(np.array(graph.padded.cells(positions), int), budgets)
-        self._read(lambda paths: paths.step_back(positions, budgets))
+        def trace(paths: Paths, allowed: Integers) -> Integers:
+            nonlocal outcome
+            if outcome.walls < 0:
+                outcome = paths.path(position, int(allowed[0]))
+            return np.array([outcome.walls])
 
-    def _read(self, task: Callable[["TiledField | Labels"], Answer]) -> Answer:
-        def read() -> Answer:
-            paths, self._paths = self._paths, None  # so that Ctrl-C cannot leave them half changed
-            paths = paths or self._by_tiles(False) or Labels(self._problem, self._search.work)
-            answer, self._paths = task(paths), paths
-            return answer
+        if self._ask(trace, allowed)[0] < 0:
+            return outcome
+        return outcome._replace(walls=outcome.walls + budget - int(allowed[0]))
 
-        return self._lock.alone(read)
+    def step(self, positions: Positions, budgets: Integers) -> None:
+        """Move each position one step along its best path within its budget, if it has one."""
+        allowed = self.problem.graph.budgets_for_moves(positions, budgets)
+        self._ask(lambda paths, allowed: paths.look_up(positions, allowed), allowed)
 
+    def costs_at(self, positions: Positions, budgets: Integers) -> NDArray[Any]:
+        """Return each position's cost within its budget, or -1. This too moves the positions."""
 
-class TiledField(Tiles):
-    def lengths(self) -> NDArray[Any]:
-        graph, (least, (top, left)) = self.problem.graph, self.least_prices()
-        prices, values = graph.prices, np.add(least, 1, dtype=np.int32)
-        if not prices.is_unit:
-            straight, diagonal = self.lanes.weights_of(least)
-            values = prices.costs(
-                straight * float(prices.factors[0]) + diagonal * float(prices.factors[1])
+        def costs(paths: Paths, allowed: Integers) -> NDArray[Any]:
+            prices = paths.look_up(positions, allowed)
+            if self.problem.has_unit_steps:
+                return prices
+            pricing = (
+                paths.lanes.pricing if isinstance(paths, TiledField) else paths.problem.pricing
             )
-        np.putmask(values, least > min(self.lanes.far - 1, self.state.most_price), -1)
-        if values.shape == graph.padded.shape:
-            return values
-        whole = np.full(graph.padded.shape, -1, values.dtype)
-        whole[top:, left:][: len(values), : values.shape[1]] = values
-        return whole
+            return np.where(prices < 0, -1, pricing.cost(prices))
 
-    @lazy
-    def _step_back(self) -> Callable[[], int]:
-        return bind(fields.step_back, self.state)
+        return self._ask(costs, self.problem.graph.budgets_for_moves(positions, budgets))
 
-    def step_back(self, positions: Positions, budgets: NDArray[np.int64]) -> None:
-        self.state.update(agents=positions.ravel(), budgets=budgets)
-        if not self._step_back():
-            raise RuntimeError("the tiles kernel failed")
-
-    def path(self, cell: int, budget: int) -> Outcome:
-        state, graph = self.state, self.problem.graph
-        self.step_back(np.array(graph.padded.position(cell)), np.array([budget]))
-        if state.price == self.lanes.far:
-            return Outcome(self.name)
-        steps, cost = self.lanes.steps_and_cost(graph.prices, state.price)
-        return Outcome(self.name, state.walls, steps + 1, cost, *self._trace(steps + 1))
-
-
-class BfsField(Bfs):
-    def __init__(self, problem: Problem) -> None:
-        super().__init__(problem._replace(wants_path=False))
-        self.advance()
-
-    def _extra_buffers(self) -> dict[str, NDArray[Any]]:
-        size, is_sparse = self.problem.graph.padded.size, self.problem.limit is not None
-        return {"lengths": memory.zeros(size, np.uint32, is_sparse)}
-
-    def lengths(self) -> NDArray[Any]:
-        lengths = self.problem.graph.padded.inner(np.asarray(self.state.lengths).view(np.int32))
-        return np.subtract(lengths, lengths == 0)  # type: ignore[no-any-return]
-
-
-class DijkstraField(Dijkstra):
-    def __init__(self, problem: Problem) -> None:
-        super().__init__(problem._replace(wants_path=False))
-        size = 2 * problem.graph.padded.size
-        self.state.arrivals = memory.zeros(size, np.int64, problem.limit is not None)
-        self.advance()
-
-    def lengths(self) -> NDArray[Any]:
-        graph, arrivals = self.problem.graph, np.asarray(self.state.arrivals)
-        laps, rests = (graph.padded.inner(arrivals[part::2].copy()) for part in (0, 1))
-        if graph.prices.is_unit:
-            return np.where(laps, (laps - 1) * self.lap + rests + 1, -1).astype(np.int32)
-        return np.where(laps, graph.prices.costs((laps - 1) * float(self.lap) + rests), -1)
-
-
-class _Recording(Dijkstra):
-    """A class of its own gets buffers of its own, which `Labels` may then replace."""
-
-
-class Labels:
-    """Every label that no other beats in both cost and walls, indexed by cell."""
-
-    def __init__(self, problem: Problem, count: int) -> None:
-        """`count` is the number of labels that the search for lengths made, which is no fewer."""
-        if count > MOST_LABELS:
-            raise GridError(
-                f"this field's paths take {count} labels, past the limit of 2^26; "
-                "use a smaller k, or solve"
-            )
-        self._graph, padded = problem.graph, problem.graph.padded
-        search = _Recording(problem)
-        tape, walls = np.empty(count + 1, np.int64), np.empty(count + 1, np.uint32)
-        search.state.update(tape=tape, walls=walls)
-        search.advance()
-        self._index = index = parents.Index(
-            tape=tape,
-            walls=walls,
-            earlier=np.empty(search.work, np.uint32),
-            latest=memory.zeros(padded.size, np.uint32, problem.limit is not None),
-            cells=np.empty(0, np.int64),
-            budgets=np.empty(0, np.int64),
-            path=np.empty(sum(padded.shape), np.int64),
+    def sources(self) -> Integers:
+        """Return the number of the start that each cell's path leads to, or -1."""
+        shape = self.problem.graph.padded.shape
+        positions = np.indices(shape).reshape(len(shape), -1).T.copy()
+        allowed = self.problem.graph.budgets_for_moves(
+            positions, np.full(len(positions), self.problem.budget)
         )
-        extend = bind(parents.extend, index)
-        self._follow, self._step_back = bind(parents.follow, index), bind(parents.step_back, index)
-        while index.indexed < search.work:
-            index.stop = min(index.indexed + LABELS_AT_ONCE, search.work)
-            extend()
+        sources: Integers = self._ask(lambda paths, each: paths.sources(positions, each), allowed)
+        return sources.reshape(shape)
 
-    def path(self, cell: int, budget: int) -> Outcome:
-        graph, index = self._graph, self._index.update(cell=cell, budget=budget)
-        while (length := self._follow()) > len(index.path):
-            index.path = np.empty(length, np.int64)
-        if length < 0:
-            return Outcome("field")
-        cells = np.asarray(index.path)[:length][::-1]
-        forward = cells[::-1] if graph.is_backward else cells
-        cost = graph.prices.cost(graph.prices.total(forward, graph.padded.positions(forward)))
-        return Outcome("field", index.path_walls, length, cost, graph.padded.positions(cells))
+    def _ask(
+        self, question: Callable[[Paths, Integers], NDArray[Any]], budgets: Integers
+    ) -> NDArray[Any]:
+        """Put a question about some cells to each search in turn, until none has the answer -1."""
 
-    def step_back(self, positions: Positions, budgets: NDArray[np.int64]) -> None:
-        padded = self._graph.padded
-        cells = np.array(padded.cells(positions), np.int64)
-        self._index.update(cells=cells, budgets=budgets)
-        self._step_back()
-        positions[...] = padded.positions(cells)
+        def ask() -> NDArray[Any]:
+            answers: Any = None
+            waiting = budgets
+            for scale in self._scales:
+                for is_unbound in (True, False) if scale.unbound else (False,):
+                    if answers is not None:
+                        waiting = np.where(answers < 0, budgets, -1)
+                    if paths := scale.unbound if is_unbound else scale.paths_within(waiting):
+                        more = question(paths, waiting)
+                        answers = more if answers is None else np.maximum(answers, more)
+            return np.asarray(answers)
+
+        return self._lock.alone(ask)
+
+
+def _for_whole_map(problem: Problem) -> Problem:
+    """Start with a scale that is coarse enough for the dearest cell of the map."""
+    pricing, costs = problem.pricing, problem.cost_range
+    highest = 4 * costs.typical * sum(problem.graph.padded.shape) + 32 * costs.most
+    highest = min(highest, 2 * (problem.limit or highest), 1e308) * pricing.straight
+    if pricing.denominator or not pricing.most < highest < np.inf:
+        return problem
+    return problem._replace(pricing=pricing.rescaled(pricing.most / highest))
+
+
+class _OneScale:
+    """The searches of a field under one pricing. `auto.py` has the reasons for their order."""
+
+    values: TiledField | DijkstraField | BfsField | None = None  # the search that has the lengths
+    unbound: LabelField | None = None  # has each cell's best path, if the budget never binds
+    has_overflowed = False
+
+    def __init__(self, problem: Problem) -> None:
+        self._problem = problem
+        self._paths: dict[int, Paths] = {}  # by their budgets
+        has_bfs = not Bfs.refusal(problem)
+        tiles = None if TiledField.refusal(problem) else TiledField(problem)
+        is_large = auto.has_many_layers(problem, tiles)
+        allowance = auto.before_unbound if is_large else auto.for_field if has_bfs else None
+        if tiles and self._finish(tiles, allowance):
+            self._paths[problem.budget] = tiles
+        elif is_large and self._finish(unbound := LabelField(problem, is_unbound=True)):
+            self.unbound = unbound.index()
+        elif has_bfs:
+            pass  # it keeps no paths, so it is run only if the lengths are asked for
+        elif tiles and self._finish(tiles):
+            self._paths[problem.budget] = tiles
+        else:
+            self._finish(DijkstraField(problem))
+
+    def _finish(self, search: Any, allowance: Callable[[Any], float] | None = None) -> bool:
+        """Run a search to its end. Return False if it gave up or passed its allowance."""
+        outcome = search.finish() if isinstance(search, DijkstraField) else None
+        while not (outcome or search.has_given_up):
+            if (until := int(allowance(search)) if allowance else FOREVER) <= search.work:
+                break
+            outcome = search.advance(until)
+        if outcome and isinstance(search, TiledField):
+            search.lend_buffers()
+        if outcome and not self.values and search.problem.budget >= self._problem.budget:
+            self.values, self.has_overflowed = search, outcome.price == OVERFLOWED
+        return outcome is not None
+
+    def doubtful_price(self) -> int:
+        """Return more than any price that rounding may have put too far out, or else 0."""
+        pricing, costs = self._problem.pricing, self._problem.cost_range
+        if pricing.is_fine_enough(costs) or not isinstance(self.values, TiledField | DijkstraField):
+            return 0
+        doubtful = self.values.doubtful_price()
+        # A price of 0 is sure unless some cost above 0 was rounded to it.
+        return 0 if doubtful == 1 and costs.least_positive * pricing.straight >= 2 else doubtful
+
+    def lengths(self) -> NDArray[Any]:
+        if not self.values:
+            self._finish(BfsField(self._problem))
+        assert self.values
+        return self.values.lengths()
+
+    def paths_within(self, budgets: Integers) -> Paths | None:
+        """Return a search that has the best paths within these budgets, unless `unbound` had."""
+        budget = self._problem.budget
+        if self.unbound:
+            needed = int(budgets.max(where=budgets < self.unbound.most_spent, initial=-1))
+            if needed < 0:
+                return None
+            budget = min(budget, (1 << needed.bit_length()) - 1)  # so that there are few searches
+        if budget not in self._paths:
+            problem = self._problem._replace(budget=budget)
+            tiles = None if TiledField.refusal(problem) else TiledField(problem)
+            if tiles and self._finish(tiles):
+                self._paths[budget] = tiles
+            else:
+                self._finish(labels := LabelField(problem))
+                self._paths[budget] = labels.index()
+        return self._paths[budget]

@@ -3,7 +3,7 @@
 import numpy as np
 
 from gridpath.engine import memory
-from gridpath.engine.integer_costs import roots_of_two
+from gridpath.engine.pricing import ROOT_TWO, ROOTS_OF_TWO
 from gridpath.kernels import jump
 from gridpath.kernels.protocol import QUEUE_FULL
 from gridpath.solvers.routes import RouteSearch
@@ -26,13 +26,14 @@ class Jump(RouteSearch):
         rows, columns = padded.shape
         # A shortest path has fewer steps than the map has cells, and a ratio with larger terms than
         # that orders any two such paths as √2 does.
-        straight, diagonal = next(r for r in roots_of_two(1 << 32) if r[0] > rows * columns)
+        straight, diagonal = next(r for r in ROOTS_OF_TWO if r[0] > rows * columns)
         far = rows * columns * diagonal
         # One expansion may open two nodes from each cell of four diagonals, and one each way.
         room = 8 * min(rows, columns) + 8
         count = jump.GOAL + room + FIRST_NODES + 1
         bit_rows = padded.bit_rows()
         return jump.JumpState(
+            **self._route_fields(),
             bits=bit_rows.bits,
             axes=bit_rows.axes,
             straight=straight,
@@ -55,14 +56,15 @@ class Jump(RouteSearch):
         elif len(state.nodes) < most:
             state.nodes = memory.grown(state.nodes, min(2 * len(state.nodes), most))
         else:
-            self.has_given_up = True
+            self.give_up()
         return True
 
+    def exact_cost(self, length: int) -> float:
+        return length - 1 - self.state.diagonals + self.state.diagonals * ROOT_TWO
+
     def _outcome(self) -> Outcome:
-        state = self.state
-        path, broken = self._trace(state.price // state.straight + 1)
-        cost = self.problem.graph.prices.cost_of(len(path) - 1 - state.diagonals, state.diagonals)
-        return Outcome(self.name, 0, len(path), cost, path, broken)
+        path, broken = self._trace(self.state.price // self.state.straight + 1)
+        return Outcome(self.name, 0, len(path), self.exact_cost(len(path)), path, broken)
 
     def _prepare_reuse(self) -> bool:
         return len(self.state.nodes) <= MOST_KEPT_NODES * jump.NODE_SIZE

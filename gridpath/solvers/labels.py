@@ -1,16 +1,14 @@
 """The driver of the searches that keep one counter a cell, and trace their path from a tape."""
 
-from collections.abc import Callable
-from typing import Any, ClassVar
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
 from gridpath.engine import memory
 from gridpath.engine.problem import Problem
-from gridpath.jit import bind
-from gridpath.kernels.graph import LabelState
-from gridpath.kernels.protocol import PAUSED, TAPE_FULL, State
+from gridpath.kernels.labels import LabelState
+from gridpath.kernels.protocol import PAUSED, TAPE_FULL
 from gridpath.solvers.search import SLICE, Outcome, Search, Window
 from gridpath.solvers.tape import Chunk, Tape
 
@@ -19,7 +17,6 @@ NOWHERE = (0,)  # these kernels need a goal, so a field gets one on the border, 
 
 class LabelSearch(Search):
     state: LabelState
-    trace_kernel: ClassVar[Callable[[Any], int]]
 
     def __init__(self, problem: Problem, floor: tuple[NDArray[Any], int] | None = None) -> None:
         """`floor` gives the least `remaining` that a label may have: by cell, and at a goal."""
@@ -30,21 +27,25 @@ class LabelSearch(Search):
         problem = self.problem
         # The queue has room for the starts from the first, so their number matters too.
         room = (len(problem.starts) >> 4).bit_length()
-        return type(self), counter_type(problem.budget), problem.wants_path, room, id(self._floor)
+        return (
+            type(self),
+            counter_type(problem.budget),
+            problem.wants_path,
+            room,
+            self._floor is None,
+            not problem.turn_cost,
+        )
 
-    def _counters(self) -> NDArray[Any]:
+    def _counters(self, spots: int = 1) -> NDArray[Any]:
         problem = self.problem
-        size, dtype = problem.graph.padded.size, counter_type(problem.budget)
+        size, dtype = problem.graph.padded.size * spots, counter_type(problem.budget)
         counters = memory.zeros(size, dtype, is_sparse=problem.limit is not None)
         if self._floor:
-            np.subtract(self._floor[0], self._floor[0] > 0, out=counters)
+            counters.reshape(-1, spots).T[...] = self._floor[0] - (self._floor[0] > 0)
         return counters
 
     def _room_for_starts(self) -> int:
         return 2 * len(self.problem.starts) + 16
-
-    def _attach(self, state: State) -> None:
-        super()._attach(state.update(path=np.empty(0, np.int64)))
 
     def _begin(self) -> None:
         super()._begin()
@@ -56,12 +57,9 @@ class LabelSearch(Search):
             self._tape.turn(self.state, keep=self.problem.wants_path)
         return status == TAPE_FULL
 
-    def _cost(self) -> float:
-        return self.state.length - 1
-
-    def _outcome(self) -> Outcome:
+    def _outcome(self) -> Outcome | None:
         state, graph = self.state, self.problem.graph
-        measures = self.name, state.budget + 1 - state.best, state.length, self._cost()
+        measures = self.name, state.budget + 1 - state.best, state.length, state.length - 1
         return Outcome(*measures, *graph.path_of(self._trace()) if self.problem.wants_path else ())
 
     def _trace(self) -> NDArray[np.int64]:
@@ -69,8 +67,7 @@ class LabelSearch(Search):
         state, chunks = self.state, self._tape.full
         state.path = cells = memory.empty(state.length, np.int64)
         state.untraced = len(cells)
-        trace = bind(type(self).trace_kernel, state)
-        while trace() == PAUSED:
+        while self._bound.call(type(self).trace_kernel) == PAUSED:
             if chunks[-1] is None:
                 chunks = self._replica()._replay(len(chunks))
             chunk = chunks.pop()
@@ -82,7 +79,7 @@ class LabelSearch(Search):
         """Search until the tape has so many full chunks, of which it holds the latest."""
         while len(self._tape.full) < chunks:
             self.state.stop = self.state.work + SLICE // self.ns_per_work + 1
-            self._handle_status(self._run())
+            self._handle_status(self._bound.run())
         return self._tape.full
 
     def _replica(self) -> "LabelSearch":
@@ -91,7 +88,8 @@ class LabelSearch(Search):
     def _marks(self) -> Window | None:
         """A search with a limit may have skipped cells that are within it, or marked others."""
         padded = self.problem.graph.padded
-        marks = padded.inner(np.asarray(self.state.best_remaining))
+        counters = np.asarray(self.state.best_remaining).reshape(padded.size, -1)
+        marks = padded.inner(counters.max(1) if counters.shape[1] > 1 else counters.ravel())
         return (marks != 0, (0,) * marks.ndim) if self.problem.limit is None else None
 
 

@@ -1,94 +1,112 @@
 """How `tiles` writes a price in a lane of a vector, and how far that is exact.
 
-A price is `cost << step_bits | steps`, so one comparison orders by cost and then steps. With no
-weights equal costs have equal steps, which then take no bits. For `octile`, a straight step and a
-diagonal cost q and p, where p / q is a best approximation to √2. Two costs then compare as they
-truly do while each holds fewer than q diagonals' worth of weight.
+A price is a cost as a whole number. A lane holds `price << step_bits | steps`, so one comparison
+orders by cost and then by steps. Where all cells cost the same, equal prices have equal steps,
+which then take no bits. Narrow lanes are quicker, so a search takes the narrowest that a typical
+path fits, and begins again with wider ones if its prices outgrow them.
 """
 
 from functools import lru_cache
 from typing import Any, NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
 
-from gridpath.engine.graph import Graph
-from gridpath.engine.integer_costs import Prices, roots_of_two
+from gridpath.engine.costs import CostRange
+from gridpath.engine.pricing import LEAST_ROOT, MOST_EXACT_STEP, ROOTS_OF_TWO, Pricing
+from gridpath.engine.problem import Problem
 
-# The type of a lane, how many make a tile's side, and the bits of a price: narrowest first.
-# Unit steps take the first two, and all others the last two.
-WIDTHS = ((np.uint16, 16, 15), (np.uint32, 16, 31), (np.int64, 8, 62))
 CROSSINGS = 2  # a width is not worth trying unless it holds a path so many times across the map
 
 
-class Lanes(NamedTuple):
+class Width(NamedTuple):
     dtype: type[np.integer[Any]]
-    side: int
-    far: int
-    factors: tuple[int, int]  # q and p
+    side: int  # of a tile, and so the number of lanes
+    bits: int  # that a price may have. The rest leave room for sums.
+
+
+WIDTHS = Width(np.uint16, 16, 15), Width(np.uint32, 16, 31), Width(np.int64, 8, 62)
+
+
+class Lanes(NamedTuple):
+    width: Width
+    pricing: Pricing  # its `most` is the highest price that is sure to be exact in these lanes
     step_bits: int
-    limit: int  # prices under this are exact, and stay under `far` for one more step
+
+    @property
+    def far(self) -> int:
+        """The value that stands for a cell that has not been reached."""
+        return (1 << self.width.bits) - 1
+
+    @property
+    def most_part(self) -> int:
+        """Where each part of a step's price is cut off, so that a sum of them fits in a lane."""
+        return min((self.far >> 1 >> self.step_bits) - 1, 2 * MOST_EXACT_STEP)
 
     @property
     def page_size(self) -> int:
-        return self.side * (self.side + 2)
-
-    def steps_and_cost(self, prices: Prices, price: int) -> tuple[int, float]:
-        if prices.is_unit:
-            return price, price
-        (q, p), total = self.factors, price >> self.step_bits
-        diagonal = total % q * pow(p, -1, q) % q
-        straight = (total - diagonal * p) // q
-        steps = straight + diagonal if prices.weights is None else price % (1 << self.step_bits)
-        return steps, prices.cost_of(straight, diagonal)
-
-    def weights_of(self, prices: NDArray[Any]) -> tuple[NDArray[np.int64], NDArray[np.int64] | int]:
-        """Take prices apart into the weights of their straight steps and of their diagonal ones."""
-        (q, p), costs = self.factors, prices.astype(np.int64) >> self.step_bits
-        if q == p:
-            return costs, 0
-        diagonal = costs % q * pow(p, -1, q) % q
-        return (costs - diagonal * p) // q, diagonal
-
-    def most_price(self, prices: Prices, cost: float) -> int:
-        """The highest that costs no more.
-
-        A price is within a half of its cost times q, so only the nearest one is in doubt.
-        """
-        nearest = min(prices.within(cost, 2 * self.factors[0]) + 1 >> 1, self.far >> self.step_bits)
-        straight, diagonal = self.weights_of(np.array(nearest << self.step_bits, np.int64))
-        is_within = prices.cost_of(int(straight), int(diagonal)) <= cost
-        return (nearest + is_within << self.step_bits) - 1
+        return self.width.side * (self.width.side + 2)
 
 
-def lanes_for(graph: Graph) -> tuple[Lanes, ...]:
-    """The widths that are worth trying, narrowest first."""
-    prices, (rows, columns) = graph.prices, graph.padded.shape
-    weights = None if prices.weights is None else prices.weight_range
-    return _lanes_for(weights, prices.octile, rows, columns)
+def lanes_for(problem: Problem) -> tuple[Lanes, ...]:
+    """Return the lanes that are worth trying, narrowest first."""
+    pricing, graph = problem.pricing, problem.graph
+    if not pricing.denominator:
+        step_bits = WIDTHS[2].bits - 1 - pricing.most.bit_length()
+        return (Lanes(WIDTHS[2], pricing, step_bits),) * (step_bits >= 8)
+    is_uniform = not problem.has_varied_costs
+    has_floats = bool(graph.costs and not graph.costs.has_whole_plane)
+    first = 0 if problem.has_unit_steps else 2 if has_floats else 1
+    widths = WIDTHS[:2] if problem.has_unit_steps else WIDTHS[first:]
+    return exact_lanes(widths, pricing, problem.cost_range, is_uniform, *graph.padded.shape)
 
 
 @lru_cache(64)
-def _lanes_for(
-    weights: tuple[int, int, int] | None, octile: bool, rows: int, columns: int
+def exact_lanes(
+    widths: tuple[Width, ...],
+    pricing: Pricing,
+    costs: CostRange,
+    is_uniform: bool,
+    rows: int,
+    columns: int,
 ) -> tuple[Lanes, ...]:
-    least, typical, most = weights or (1, 1, 1)
-    fitting = []
-    for dtype, side, bits in WIDTHS[1:] if weights or octile else WIDTHS[:2]:
-        far, choices = (1 << bits) - 1, []
-        for q, p in roots_of_two(1 << bits // 2) if octile else [(1, 1)]:
-            for step_bits in range(1, 32) if weights else [0]:
-                reach = (far >> step_bits) // q  # the most weight that a path may have
-                if octile:
-                    reach = min(reach, p - 2)
-                if weights and 1 << step_bits <= rows * columns:
-                    reach = min(reach, (least << step_bits) - 1)
-                choices.append((reach - 2 * most - 1, (q, p), step_bits))
-        reach, factors, step_bits = max(choices)
-        holds_estimates = (rows + columns + 2 * side) * (
-            (least * factors[1] << step_bits) + 1
-        ) <= far
-        if holds_estimates and reach >= max(CROSSINGS * (rows + columns) * typical, most):
-            limit = reach * factors[0] << step_bits
-            fitting.append(Lanes(dtype, side, far, factors, step_bits, limit))
-    return tuple(fitting)
+    # Costs are counted here in multiples of one over the denominator.
+    least, typical, most = (
+        cost * pricing.denominator
+        for cost in (min(costs.least, costs.least_link), costs.typical, costs.most)
+    )
+    is_octile, cells = pricing.straight != pricing.diagonal, rows * columns
+
+    def lanes(
+        width: Width, q: int, p: int, step_bits: int, is_ratio_exact: bool
+    ) -> tuple[float, Lanes]:
+        """Return the dearest path that some lanes hold, with those lanes."""
+        reach: float = (1 << width.bits >> step_bits) // q
+        if width.dtype == np.int64:  # too high a step is cut off, so it need not fit
+            reach = min(reach // 2 - 4, MOST_EXACT_STEP // q)
+        else:
+            reach = reach - 2 * most - 1 if 8 * most < reach else 0
+        if is_octile and is_ratio_exact:
+            reach = min(reach, p - 2)
+        if not is_uniform and 1 << step_bits <= cells:  # the steps must not carry into the price
+            reach = min(reach, least * (1 << step_bits) - 1)
+        scaled = pricing._replace(
+            straight=q * pricing.denominator, diagonal=p * pricing.denominator
+        )
+        return reach, Lanes(width, scaled._replace(most=int(reach) * q), step_bits)
+
+    def longest(width: Width, ratios: Any, is_ratio_exact: bool) -> tuple[float, Lanes]:
+        choices = [0] if is_uniform else range(1, cells.bit_length() + 1)
+        every = (lanes(width, q, p, bits, is_ratio_exact) for q, p in ratios for bits in choices)
+        return max(every, key=lambda each: each[0])
+
+    candidates = [longest(width, ROOTS_OF_TWO if is_octile else [(1, 1)], True) for width in widths]
+    needed = CROSSINGS * (rows + columns) * max(typical, least, 1)
+    if is_octile and not is_uniform and candidates[-1][0] < 4 * needed:
+        # A ratio that is too small to be exact is still right to 1e-9, and leaves room for more.
+        smaller = (
+            longest(widths[-1], [ratio], False)
+            for ratio in ROOTS_OF_TWO[::-1]
+            if ratio >= LEAST_ROOT
+        )
+        candidates += [each for each in smaller if each[0] > 4 * needed][:1]
+    return tuple(each for reach, each in candidates if reach > needed)

@@ -3,17 +3,20 @@
 import numpy as np
 
 from gridpath.engine.problem import Problem
-from gridpath.solvers import auto, improvements, shortest
+from gridpath.solvers import auto, shortest
 from gridpath.solvers.bfs import Bfs
 from gridpath.solvers.dijkstra import Dijkstra
+from gridpath.solvers.rescaling import final, for_ends, settled
 from gridpath.solvers.search import FOREVER, Outcome
 from gridpath.solvers.tiles import Tiles, TilesByWalls
 from gridpath.solvers.zero_one import WallsOnly, ZeroOne
 
-BUDGETS = (0, 3, 254, 4000)  # a search costs more the larger its budget, so small ones go first
-
 
 def fewest_walls(problem: Problem, name: str) -> Outcome:
+    return settled(for_ends(problem), lambda each: _fewest_walls(each, name))
+
+
+def _fewest_walls(problem: Problem, name: str) -> Outcome:
     if name in ("auto", Tiles.name) and not Tiles.refusal(problem):
         tiles = TilesByWalls(problem)
         while not tiles.has_given_up:
@@ -26,11 +29,27 @@ def fewest_walls(problem: Problem, name: str) -> Outcome:
         name = "auto"
     if name in ("auto", ZeroOne.name, Dijkstra.name) and not WallsOnly.refusal(problem):
         return _classic(problem, name)
-    # The last improvement that any solver finds has the fewest walls.
-    for budget in [budget for budget in BUDGETS if budget < problem.budget] + [problem.budget]:
-        if outcomes := improvements(problem._replace(budget=budget), name):
-            return shortest(problem._replace(budget=outcomes[-1].walls), name)
-    return Outcome(name)
+    if problem.limit is not None and name == "auto":
+        # The path with the fewest walls of all may be within the limit.
+        unlimited = problem._replace(limit=None, options=problem.options - {"limit"})
+        outcome = fewest_walls(unlimited, name)
+        if outcome.cost <= problem.limit:
+            return final(outcome)
+    return final(_by_bisection(problem, name))
+
+
+def _by_bisection(problem: Problem, name: str) -> Outcome:
+    """Find the least budget that has a path, trying small ones first since they are quicker."""
+    too_few, budget = -1, 0
+    while (best := shortest(problem._replace(budget=budget), name)).walls < 0:
+        if budget == problem.budget:
+            return best
+        too_few, budget = budget, min(4 * budget + 3, problem.budget)
+    while too_few + 1 < best.walls:
+        budget = (too_few + best.walls) // 2
+        outcome = shortest(problem._replace(budget=budget), name)
+        too_few, best = (budget, best) if outcome.walls < 0 else (too_few, outcome)
+    return best
 
 
 def _classic(problem: Problem, name: str) -> Outcome:

@@ -1,46 +1,61 @@
 """The driver of the searches whose kernels write a path as rows and columns: `tiles` and `jump`."""
 
+from abc import abstractmethod
 from collections.abc import Callable
-from typing import Any, ClassVar
+from typing import Any
 
 import numpy as np
 
 from gridpath.engine import memory
-from gridpath.engine.graph import Positions
+from gridpath.engine.graph import NOTHING, Positions
 from gridpath.jit import bind
-from gridpath.kernels.protocol import State
+from gridpath.kernels.protocol import QUEUE_FULL
 from gridpath.kernels.routes import RouteState
 from gridpath.solvers.search import Search
 
-PATH_CELLS = 1 << 12  # the room that is kept for a path between queries
+PATH_CELLS = 1 << 12
+MOST_KEPT_PATH_CELLS = 1 << 17
 
 
 class RouteSearch(Search):
     state: RouteState
-    trace_kernel: ClassVar[Callable[[Any], int]]
 
-    def _attach(self, state: State) -> None:
+    def _route_fields(self) -> dict[str, Any]:
         padded = self.problem.graph.padded
-        state.update(rows=padded.shape[0], columns=padded.shape[1], stride=padded.strides[0])
-        _give_room(state, PATH_CELLS)
-        super()._attach(state)
+        sizes = {"rows": padded.shape[0], "columns": padded.shape[1], "stride": padded.strides[0]}
+        return sizes | {"path": NOTHING, "broken": NOTHING}
 
-    def _trace(self, most_cells: int) -> tuple[Positions, Positions]:
-        """Return the path that was found, which has at most so many cells, and its broken walls."""
-        state, notes = self.state, vars(self.state)
-        if most_cells > PATH_CELLS:
-            _give_room(state, most_cells)
+    def _make_room(self, cells: int) -> None:
+        state, bound = self.state, self._bound
+        if bound.rooms is None or 2 * cells > len(state.path):
+            bound.rooms = None  # until the state has the new ones, in case of Ctrl-C
+            path, broken = memory.empty(4 * max(cells, PATH_CELLS), np.int64).reshape(2, -1, 2)
+            state.update(path=path.ravel(), broken=broken.ravel())
+            bound.rooms = path, broken
         state.path_at = state.broken_at = len(state.path)
-        trace = notes.get("trace") or bind(type(self).trace_kernel, state)
-        if not trace():
-            raise RuntimeError(f"the {self.name} kernel failed")
-        path, broken = notes["rooms"]
-        path, broken = path[state.path_at >> 1 :].copy(), broken[state.broken_at >> 1 :].copy()
-        if most_cells > PATH_CELLS:
-            _give_room(state, PATH_CELLS)
-        return path, broken
 
+    def prepare_short_run(self, work: int) -> tuple[Callable[[], int], Callable[[], int], Any]:
+        """Return the kernel, set to stop after so much work, its tracer and their rooms for a path."""
+        self._make_room(1)
+        self.state.stop = work
+        return self._bound.run, bind(type(self).trace_kernel, self.state), self._bound.rooms
 
-def _give_room(state: State, cells: int) -> None:
-    path, broken = memory.empty(4 * cells, np.int64).reshape(2, cells, 2)
-    vars(state.update(path=path.ravel(), broken=broken.ravel()))["rooms"] = path, broken
+    def is_as_planned(self, state: RouteState, rooms: Any) -> bool:
+        """Return whether the search still has the buffers that `prepare_short_run` gave out."""
+        return self.state is state and self._bound.rooms is rooms and self._prepare_reuse()
+
+    @abstractmethod
+    def exact_cost(self, length: int) -> float | None:
+        """Return the cost of the path that has just been traced, if its price tells it."""
+
+    def _trace(self, cells: int) -> tuple[Positions, Positions]:
+        """Return the path that was found, and its broken walls. It should have so many cells."""
+        state, bound = self.state, self._bound
+        self._make_room(cells)
+        path, broken = bound.rooms
+        if bound.call(type(self).trace_kernel) == QUEUE_FULL:
+            return self._trace(len(state.path))
+        if cells > MOST_KEPT_PATH_CELLS:
+            bound.rooms = None
+            state.update(path=NOTHING, broken=NOTHING)
+        return path[state.path_at >> 1 :].copy(), broken[state.broken_at >> 1 :].copy()

@@ -8,6 +8,7 @@ part of a large map. When the passes run out, the search starts again with a wid
 import numpy as np
 
 from gridpath.engine import memory
+from gridpath.engine.graph import NOTHING
 from gridpath.engine.problem import Problem
 from gridpath.kernels import sweep
 from gridpath.kernels.protocol import EXHAUSTED, OUTGROWN
@@ -61,6 +62,7 @@ class Sweep(LabelSearch):
         floor = np.zeros(LANES, counter)
         floor[stride:] = np.iinfo(counter).max
         return sweep.SweepState(
+            path=NOTHING,
             best_remaining=memory.empty(size, counter),
             laid_tolls=memory.empty(size, np.uint8),
             corner=self.problem.graph.padded.origin + down.origin + right.origin,
@@ -82,14 +84,14 @@ class Sweep(LabelSearch):
 
     def _begin(self) -> None:
         super()._begin()
-        self.state.diagonal = self.state.start // self.state.stride
+        self.state.current = self.state.start // self.state.stride
 
     def _handle_status(self, status: int) -> bool:
         if status not in (OUTGROWN, EXHAUSTED) or self._is_whole:
             return super()._handle_status(status)
         old, self._earlier_passes = self.state, self.state.this_pass
         self._margin, self._tape = self._margin * MARGIN_GROWTH, Tape()
-        self._attach(self._allocate())
+        self._take_buffers()
         self._begin()
         self.state.update(work=old.work, labels=old.labels, best=old.best)
         return True

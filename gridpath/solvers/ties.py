@@ -1,29 +1,36 @@
 """Drives the kernel that makes a path of 8 or 26 moves look direct."""
 
-import numpy as np
-
-from gridpath.engine.graph import Graph, Positions
-from gridpath.jit import bind
+from gridpath.engine.graph import NOTHING, Positions
+from gridpath.engine.problem import Problem
 from gridpath.kernels import ties
+from gridpath.solvers.search import BoundKernel, set_pricing
 
 
-def straighten(graph: Graph, path: Positions | None) -> None:
-    """Change the path in place. Only diagonals that are no longer than straight steps need it."""
-    if (
-        path is None
-        or len(path) < 3
-        or "diagonal moves" not in graph.features
-        or graph.moves.is_octile
-    ):
+def needs_straightening(problem: Problem) -> bool:
+    """Only diagonals that are no longer than straight steps make whole regions tie."""
+    graph = problem.graph
+    return "diagonal moves" in graph.features and not (
+        graph.moves.is_octile or graph.links or problem.turn_cost
+    )
+
+
+def straighten(problem: Problem, path: Positions | None) -> None:
+    """Change a path in place, if it needs it."""
+    if path is None or not needs_straightening(problem):
         return
+    graph = problem.graph
     spares = graph.spare_buffers[straighten]
     try:
-        state, run = spares.pop()
+        bound = spares.pop()
     except IndexError:
-        nothing = np.empty(0, np.int64)
-        state = ties.Ties(starts=nothing, goals=nothing, path=nothing, **graph.kernel_fields)
-        state.update(weights=graph.prices.weights, strides=graph.padded.strides)
-        run = bind(ties.straighten, state)
-    state.path, state.last = path.ravel(), len(path) - 1
-    run()
-    spares.append((state, run))
+        state = ties.Ties(
+            path=NOTHING, strides=graph.padded.strides, **graph.kernel_fields("costs")
+        )
+        state.is_uniform = not (graph.costs or graph.table or graph.free_sides)
+        bound = BoundKernel(ties.straighten, state)
+    if bound.prepared_for is not problem.pricing:
+        set_pricing(bound.state, problem, problem.pricing)
+        bound.prepared_for = problem.pricing
+    bound.state.path, bound.state.last = path.ravel(), len(path) - 1
+    bound.run()
+    spares.append(bound)

@@ -1,17 +1,33 @@
-"""`tiles`: A* over pages. It widens its lanes and adds layers as it must, within its memory."""
+"""`tiles`: A* over pages of prices. It widens its lanes and adds layers as it must, within memory.
+
+`kernels/tiles` explains pages and layers, and `lanes.py` how a price is held.
+"""
 
 from collections.abc import Sequence
+from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
 from gridpath.engine import memory
+from gridpath.engine.graph import NOTHING
 from gridpath.engine.problem import Problem
-from gridpath.jit import bind
-from gridpath.kernels.protocol import OUTGROWN, QUEUE_FULL
+from gridpath.kernels.graph import LINK_PRICE, LINK_SPEND, MOVE_SIZE, NEVER
+from gridpath.kernels.protocol import IMPROVED, OUTGROWN, QUEUE_FULL, SOLID
 from gridpath.kernels.tiles import fields, pages, paths, search
-from gridpath.solvers.lanes import lanes_for
+from gridpath.model.body import POINT
+from gridpath.solvers.lanes import Lanes, lanes_for
 from gridpath.solvers.routes import RouteSearch
-from gridpath.solvers.search import BASICS, Outcome, Window
+from gridpath.solvers.search import (
+    BASICS,
+    OVERFLOWED,
+    Outcome,
+    Window,
+    least_prices,
+    priced_outcome,
+    set_end_prices,
+    set_pricing,
+)
 from gridpath.solvers.ties import straighten
 
 FIRST_PAGES = 1 << 11
@@ -35,79 +51,195 @@ class Tiles(RouteSearch):
         "cut corners",
         "octile moves",
         "costs",
+        "edges",
+        "edge_costs",
+        "hex",
+        "wrap",
+        "links",
+        "a link with a cost",
+        "crossings",
+        "goal_costs",
+        "a large agent with a budget",
     }
     state: pages.TileState
     puts_walls_first = False
+    prices_walls = False
 
-    def __init__(self, problem: Problem, width: int = 0) -> None:
-        prices, self._widths = problem.graph.prices, lanes_for(problem.graph)
-        if not self._widths or (prices.weights is not None and prices.weights.itemsize > 4):
-            self.has_given_up = True
-            return
-        self.lanes = self._widths[width]
-        super().__init__(problem)
+    def __init__(self, problem: Problem, lanes: Sequence[Lanes] | None = None) -> None:
+        self.problem, self._wider = problem, lanes_for(problem) if lanes is None else lanes
+        self._layers, self._has_unit_steps = FIRST_LAYERS, problem.has_unit_steps
+        if self._wider:
+            self._take_lanes()
+        else:
+            self.has_given_up, self.state = True, pages.TileState()
+
+    def _take_lanes(self) -> None:
+        lanes, *self._wider = self._wider
+        self.lanes = lanes
+        is_whole = lanes.width.bits < 32 and lanes.pricing.denominator
+        self.costs_as = "whole_costs" if is_whole else "costs"
+        self.ns_per_work = Tiles.ns_per_work * (1 if lanes.width.bits < 16 else 2)
+        self._take_buffers()
+        self._begin()
 
     def _buffer_key(self) -> object:
-        return self.lanes
+        return self.lanes.width, self.costs_as, self.prices_walls
 
     def _allocate(self) -> pages.TileState:
-        graph, prices, lanes = self.problem.graph, self.problem.graph.prices, self.lanes
-        down, across = (-(-side // (lanes.side - 1)) for side in graph.padded.shape)
-        straight, diagonal = (factor << lanes.step_bits for factor in lanes.factors)
-        least, typical, _ = prices.weight_range
-        counted = prices.weights is not None
-        shift = max(0, (typical * straight).bit_length() - 3)
-        count = pages.FIRST_PAGE + search.ROOM + FIRST_PAGES
+        graph, (dtype, side, _) = self.problem.graph, self.lanes.width
+        has_cell_prices = graph.costs is not None or (self.prices_walls and not graph.table)
+        rows_of_moves = np.full(9, -1, np.int64)
+        rows_of_moves[np.add(graph.offsets, 1) @ (3, 1)] = MOVE_SIZE * np.arange(len(graph.offsets))
+        room = 4 + SOLID  # a page's four neighbours, and one above it for each amount spent
+        by_target = graph.links.targets.argsort(kind="stable") if graph.links else NOTHING
+        if graph.links:
+            room += min(len(by_target), side * side * graph.links.most_from_a_cell)
+        count = pages.FIRST_PAGE + room + FIRST_PAGES
+        unused = "agents", "budgets", "answers", "sources"
         return pages.TileState(
-            lanes=np.arange(lanes.side, dtype=lanes.dtype),
-            far=lanes.far,
-            limit=lanes.limit,
+            **self._route_fields(),
+            **dict.fromkeys(unused, NOTHING),
+            lanes=np.arange(side, dtype=dtype),
+            far=self.lanes.far,
             has_diagonals=len(graph.steps) > 4,
             free_sides=graph.free_sides,
-            pays_left=graph.is_backward and counted,
-            weights=prices.weights,
-            straight=straight,
-            diagonal=diagonal,
-            step_bits=lanes.step_bits,
-            least_straight=least * straight + counted,
-            least_diagonal=least * diagonal + counted,
-            pages=memory.empty(count * lanes.page_size, lanes.dtype),
+            pays_entered=graph.is_mean or not (has_cell_prices and graph.is_backward),
+            pays_left=graph.is_mean or (has_cell_prices and graph.is_backward),
+            links_by_target=by_target,
+            link_targets=graph.links.targets[by_target] if graph.links else NOTHING,
+            prices_walls=self.prices_walls,
+            rows_of_moves=rows_of_moves,
+            pages=memory.empty(count * self.lanes.page_size, dtype),
             headers=memory.empty(count * pages.HEADER_SIZE, np.int64),
             heap=np.empty(count, np.int64),
+            room=room,
             table=np.empty(0, np.uint32),
-            across=across,
-            tile_count=down * across,
-            shift=shift,
-            lag=LAG * typical * straight >> shift,
-            field=np.empty(0, lanes.dtype),
-            agents=np.empty(0, np.int64),
-            budgets=np.empty(0, np.int64),
+            across=-(-graph.padded.shape[1] // (side - 1)),
+            field=np.empty(0, dtype),
+            known_sources=np.empty(0, np.uint32),
         )
 
-    def _begin(self, layers: int = 0) -> None:
-        super()._begin()
-        state, problem = self.state, self.problem
-        state.walls_first, state.most_price = self.puts_walls_first, pages.IDLE
-        if problem.limit is not None:
-            state.most_price = self.lanes.most_price(problem.graph.prices, problem.limit)
-        state.layers = layers = min(problem.budget + 1, layers or FIRST_LAYERS)
-        if (slots := layers * state.tile_count) > len(state.table):
-            self.has_given_up = 4 * slots > MOST_TABLE_BYTES
-            if not self.has_given_up:
-                is_sparse = problem.limit is not None or layers > 4
-                state.update(table=memory.zeros(slots, np.uint32, is_sparse), page_count=0)
+    @property
+    def tile_count(self) -> int:
+        return -(-self.state.rows // (self.lanes.width.side - 1)) * self.state.across
 
-    def _outcome(self) -> Outcome:
-        state, graph = self.state, self.problem.graph
-        walls, price = state.walls, state.price
-        steps, cost = self.lanes.steps_and_cost(graph.prices, price)
-        path = broken = None
-        if self.problem.wants_path:
-            path, broken = self._trace(steps + 1)
-            straighten(graph, path)
-        state.budget = walls - 1  # for the caller who goes on to the next improvement
+    @property
+    def page_count(self) -> int:
+        return self.state.page_count - pages.FIRST_PAGE
+
+    def _begin(self) -> None:
+        super()._begin()
+        state, problem, (_, pricing, step_bits) = self.state, self.problem, self.lanes
+        if self._bound.prepared_for != self.lanes:
+            self._set_prices()
+        set_end_prices(state, problem, pricing, step_bits)
+        if problem.graph.links:
+            self._set_links()
+        most = pricing.most + 1 if problem.limit is None else pricing.within(problem.limit)
+        state.is_near_limit = most > pricing.most
+        state.most_price = (min(most, pricing.most) + 1 << step_bits) - 1
+        state.walls_first = self.puts_walls_first
+        state.lag = (
+            1 << 26 if self.puts_walls_first else LAG * (self._typical_step() >> state.shift)
+        )
+        state.layers = layers = min(problem.budget + 1, self._layers)
+        if (slots := layers * self.tile_count) > len(state.table):
+            if 4 * slots > MOST_TABLE_BYTES:
+                self.give_up()
+                return
+            is_sparse = problem.limit is not None or layers > 4
+            state.update(table=memory.zeros(slots, np.uint32, is_sparse), page_count=0)
+
+    def _set_links(self, wall_price: int = 0) -> None:
+        graph, lanes = self.problem.graph, self.lanes
+        rows = graph.link_rows(lanes.pricing).copy()
+        spends, prices = rows[:, LINK_SPEND], rows[:, LINK_PRICE]
+        if self.prices_walls and graph.links:
+            # Without a table, a backward step pays for the cell that it leaves.
+            walls = spends if graph.table else graph.padded.tolls[graph.links.sources].astype(int)
+            prices += np.minimum(walls, SOLID) * wall_price
+            spends[spends < NEVER] = 0
+        prices[:] = (
+            np.minimum(prices, 2 * lanes.most_part) << lanes.step_bits
+        ) + self.state.step_count
+        self.state.links = rows.ravel()
+
+    def _typical_step(self) -> int:
+        price = min(
+            self.problem.cost_range.typical * self.lanes.pricing.straight, self.lanes.most_part
+        )
+        return max(1, int(price)) << self.lanes.step_bits
+
+    def _set_prices(self) -> None:
+        state, lanes, step_bits = self.state, self.lanes, self.lanes.step_bits
+        self._bound.prepared_for = None
+        set_pricing(state, self.problem, lanes.pricing, lanes.most_part)
+        straight, diagonal = least_prices(self.problem, lanes.pricing, lanes.far >> step_bits >> 1)
+        costs = self.problem.cost_range
+        # Every step must raise a price, or a path could not be traced.
+        count = int(
+            step_bits > 0
+            or min(costs.least, costs.least_link) * lanes.pricing.straight
+            < 1 + self.problem.graph.is_mean
+        )
+        state.update(
+            step_bits=step_bits,
+            step_count=count,
+            most_part=lanes.most_part,
+            least_straight=(straight << step_bits) + count,
+            least_diagonal=(diagonal << step_bits) + count,
+            shift=max(0, self._typical_step().bit_length() - 3),
+        )
+        if len(self.problem.graph.steps) == 4:  # two straight steps make a diagonal
+            state.least_diagonal = 2 * state.least_straight
+        self._bound.prepared_for = lanes
+
+    def measure(self, walls: int, held: int, wants_path: bool, name: str) -> Outcome:
+        """Describe the path to the state's `goal`, whose price a lane holds as `held`."""
+        problem, (_, pricing, step_bits) = self.problem, self.lanes
+        price = held >> step_bits
+        steps = held - (price << step_bits) if step_bits else sum(pricing.parts(price))
+        if not wants_path:
+            return priced_outcome(
+                name, problem._replace(pricing=pricing), walls, steps + 1, price, None
+            )
+        graph, (path, broken) = problem.graph, self._trace(steps + 1)
+        if graph.body != POINT or graph.links or not pricing.tells_cost(price):
+            rows = path[:, 0]  # the kernel writes -1 - link for a cell that a link enters
+            places = np.where(rows < 0, graph.padded.size - 1 - rows, graph.padded.flat(path))
+            return priced_outcome(name, problem._replace(pricing=pricing), walls, 0, price, places)
+        if graph.is_backward:
+            path, broken = path[::-1].copy(), broken[::-1].copy()
+        cost = price if self._has_unit_steps else pricing.cost(price)
+        return Outcome(name, walls, len(path), cost, path, broken, price)
+
+    def exact_cost(self, length: int) -> float | None:
+        if self._has_unit_steps:
+            return length - 1
+        price, pricing = self.state.price >> self.lanes.step_bits, self.lanes.pricing
+        return pricing.cost(price) if pricing.tells_cost(price) else None
+
+    def _outcome(self) -> Outcome | None:
+        state = self.state
+        outcome = self.measure(state.walls, state.price, self.problem.wants_path, self.name)
+        if self.lanes.step_bits and outcome.length > 1 << self.lanes.step_bits:
+            self.give_up()  # the steps have carried into the price
+            return None
+        straighten(self.problem, outcome.path)
+        state.budget = outcome.walls - 1  # for a caller who goes on to the next improvement
         state.begun, state.unreviewed = 0, state.page_count - pages.FIRST_PAGE
-        return Outcome(self.name, walls, steps + 1, cost, path, broken)
+        return outcome
+
+    def _may_have_overflowed(self) -> bool:
+        """A step that was cut off at `most_part` can pass `far` without leaving a trace."""
+        has_huge_steps = (
+            self.problem.cost_range.most * self.lanes.pricing.diagonal
+            > self.lanes.far >> self.lanes.step_bits >> 2
+        )
+        return bool(self.state.is_near_limit and (self.state.was_cut or has_huge_steps))
+
+    def _no_path(self) -> Outcome:
+        return Outcome(self.name, price=OVERFLOWED * self._may_have_overflowed())
 
     def aim_at(self, goals: Sequence[int]) -> None:
         """After a search that found no path, let `advance` find the best one to other goals."""
@@ -115,82 +247,78 @@ class Tiles(RouteSearch):
         state.goals = np.array(goals, np.int64)
         state.begun, state.unreviewed = 0, state.page_count - pages.FIRST_PAGE
 
+    def collect(self, field: NDArray[Any], top: int, left: int, stride: int) -> None:
+        """Lower each cell of a flat window of the map to its least price in any page."""
+        self.state.update(field=field, field_top=top, field_left=left, field_stride=stride)
+        self._bound.call(fields.collect)
+        self.state.field = field[:0].copy()
+
     def least_prices(self) -> Window:
-        """Return each cell's least price in any page, for a window that holds all the pages."""
-        state, side = self.state, self.lanes.side
+        """Return each cell's least price as a lane holds it, in a window round all the pages."""
+        state, side = self.state, self.lanes.width.side
         headers = np.asarray(state.headers).reshape(-1, pages.HEADER_SIZE)
-        used = headers[pages.FIRST_PAGE : state.page_count]
-        tops, lefts = (
-            (used[:, pages.TOP], used[:, pages.LEFT]) if len(used) else np.zeros((2, 1), int)
+        corners = headers[pages.FIRST_PAGE : state.page_count, pages.TOP : pages.LEFT + 1].T
+        (top, bottom), (left, right) = (
+            (int(each.min()), int(each.max())) if len(each) else (0, 0) for each in corners
         )
-        top, left = int(tops.min()), int(lefts.min())
-        rows, columns = int(tops.max()) + side - top, int(lefts.max()) + side - left
-        window = memory.empty(rows * columns, self.lanes.dtype)
+        columns = right + side - left
+        window = memory.empty((bottom + side - top) * columns, self.lanes.width.dtype)
         window.fill(self.lanes.far)
-        state.update(field=window, field_top=top, field_left=left, field_stride=columns)
-        bind(fields.collect, state)()
-        state.field = window[:0].copy()
-        return window.reshape(rows, columns)[: state.rows - top, : state.columns - left], (
-            top,
-            left,
-        )
+        self.collect(window, top, left, columns)
+        return window.reshape(-1, columns)[: state.rows - top, : state.columns - left], (top, left)
 
     def reached(self) -> Window | None:
         if self.problem.limit is not None and len(self.problem.goals):
             return None  # the estimates may have hidden cells that are within the limit
         prices, corner = self.least_prices()
-        return prices <= min(self.lanes.far - 1, self.state.most_price), corner
+        return prices <= self.state.most_price, corner
 
     def bound(self) -> int:
         return self.state.order - self.state.budget * LAG
 
     def _handle_status(self, status: int) -> bool:
         state = self.state
-        if status == OUTGROWN:
-            self._widen()
-        elif status != QUEUE_FULL:
-            return False
-        elif state.heap_size + search.ROOM >= len(state.heap):
-            state.heap = memory.grown(state.heap)
-        else:
+        if status == QUEUE_FULL:
             try:
-                self._add_pages()
+                self._grow()
             except MemoryError:  # the searches that take over need far less
-                self.has_given_up = True
+                self.give_up()
+            return True
+        # With walls first, a path with fewer walls may be among those that overflowed.
+        is_sure = status == IMPROVED and not (state.walls_first and state.walls)
+        if status != OUTGROWN and (is_sure or not self._may_have_overflowed()):
+            return False
+        if status != OUTGROWN and not self.problem.pricing.denominator and status != IMPROVED:
+            return False  # the caller will try a coarser pricing
+        work, self.problem = state.work, self.problem._replace(budget=state.budget)
+        if status == OUTGROWN:
+            self._layers *= GROWTH
+            self._begin()
+        elif self._wider:
+            self._take_lanes()
+        else:
+            self.give_up()
+        self.state.work = work
         return True
 
-    def _add_pages(self) -> None:
+    def _grow(self) -> None:
         state, size = self.state, self.lanes.page_size
+        if state.heap_size + state.room >= len(state.heap):
+            state.heap = memory.grown(state.heap)
+            return
         page_bytes = size * state.pages.itemsize + 8 * pages.HEADER_SIZE
         count = min(GROWTH * len(state.pages) // size, MOST_PAGE_BYTES // page_bytes)
         if count * page_bytes > MOST_KEPT_BYTES:  # take all at once, so no large copy follows
             count = MOST_PAGE_BYTES // page_bytes
-        self.has_given_up = count < state.page_count + search.ROOM
-        if not self.has_given_up:
+        if count < state.page_count + state.room:
+            self.give_up()
+        else:
             state.pages = memory.grown(state.pages, count * size)
             state.headers = memory.grown(state.headers, count * pages.HEADER_SIZE)
 
-    def _widen(self) -> None:
-        """Begin again, with more layers or else with wider lanes."""
-        old, wider = self.state, self._widths[self._widths.index(self.lanes) + 1 :]
-        work, layers = old.work, old.layers
-        self.problem = self.problem._replace(budget=old.budget)
-        if old.overflow_key != pages.IDLE and old.budget >= layers:
-            layers *= GROWTH
-        elif wider:
-            self.lanes = wider[0]
-            self._spares = self.problem.graph.spare_buffers[self.lanes]
-            self._attach(self._allocate())
-        else:
-            self.has_given_up = True
-            return
-        self._begin(layers)
-        self.state.work = work
-
     def _prepare_reuse(self) -> bool:
-        state = self.state
-        used = state.page_count * self.lanes.page_size * state.pages.itemsize
-        return used <= MOST_KEPT_BYTES and not self._spares
+        used = self.state.page_count * self.lanes.page_size * self.state.pages.itemsize
+        return used <= MOST_KEPT_BYTES
 
 
 class TilesByWalls(Tiles):

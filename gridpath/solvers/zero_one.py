@@ -5,11 +5,12 @@ from typing import ClassVar
 import numpy as np
 
 from gridpath.engine import memory
+from gridpath.engine.graph import NOTHING
 from gridpath.kernels import parents, zero_one
 from gridpath.kernels.protocol import QUEUE_FULL
 from gridpath.solvers.dijkstra import Dijkstra
 from gridpath.solvers.labels import LabelSearch
-from gridpath.solvers.search import BASICS
+from gridpath.solvers.search import BASICS, set_links
 from gridpath.solvers.tape import first_chunk
 
 NODES = 1 << 14
@@ -25,6 +26,7 @@ class ZeroOne(LabelSearch):
     def _allocate(self) -> zero_one.ZeroOneState:
         nodes = NODES + self._room_for_starts()
         return zero_one.ZeroOneState(
+            path=NOTHING,
             best_remaining=self._counters(),
             stride=self.problem.graph.padded.strides[0] * self.counts_detours,
             ring=np.empty(zero_one.RING, np.int64),
@@ -32,10 +34,14 @@ class ZeroOne(LabelSearch):
             tape=first_chunk(np.int64),
         )
 
+    def _begin(self) -> None:
+        super()._begin()
+        set_links(self.state, self.problem, self.problem.pricing)
+
     def _handle_status(self, status: int) -> bool:
         if status == QUEUE_FULL:
             self.state.nodes = memory.grown(self.state.nodes)
-        return super()._handle_status(status)
+        return status == QUEUE_FULL or super()._handle_status(status)
 
     def _prepare_reuse(self) -> bool:
         """The next search clears the counters of the labels on the tape, so it must have all."""

@@ -1,4 +1,4 @@
-"""The suite for what games and robots ask: frames, limits, large agents and nearest cells."""
+"""The suite for what games and robots ask: frames, crowds, turns, limits and large agents."""
 
 from collections.abc import Callable
 from functools import partial
@@ -16,6 +16,8 @@ from bench.task import Task
 
 FAMILIES = "open", "random20", "rooms", "caves", "maze"
 AGENTS = 200
+CROWD = 300
+TURN_COST = 2
 LIMIT = 20
 PAIRS = 8
 TURNS = 9
@@ -23,8 +25,9 @@ TURNS = 9
 
 def games(lab: Lab) -> Table:
     note = (
-        f"The frame is a field and one `step` of {AGENTS} agents on 256x256, in times as fast as "
-        "the quicker of tcod's two ways. The other rows are times as slow as what they name."
+        f"The frame is a field and one `step` of {AGENTS} agents on 256x256, and tcod counts with "
+        "the quicker of its two ways. The rows against tcod are times as fast. The others are "
+        "times as slow as what they name."
     )
     table = Table("Games and robots", "Work", note)
     for family in FAMILIES:
@@ -47,12 +50,16 @@ def _nearest_open(walls: NDArray[Any], share: float) -> tuple[int, int]:
     return cell[0], cell[1]
 
 
+def _level(lab: Lab, family: str) -> Task:
+    return lab.task(family, 0, lab.shape(0.256, 0.256) if lab.size > 100 else None)
+
+
 def _frame(lab: Lab, family: str) -> Cell:
     if not find_spec("tcod"):
         return "no tcod"
     import tcod.path
 
-    task = lab.task(family, 0, lab.shape(0.256, 0.256) if lab.size > 100 else None)
+    task = _level(lab, family)
     goal, costs = _nearest_open(task.walls, 0.5), 1 - task.walls
     steps = gridpath.distance_field(task.grid, goal=goal).costs
     agents = np.random.default_rng(lab.seed).choice(np.argwhere(steps > 0), AGENTS)
@@ -78,6 +85,76 @@ def _frame(lab: Lab, family: str) -> Cell:
         gains = steps[tuple(agents.T)] - steps[tuple(np.transpose(moved))]
         expect(f"{task.name}: a frame's gains", set(gains.tolist()), {1})
     return Ratio(min(runs[1][1], runs[2][1]) / runs[0][1])
+
+
+def _crowd(lab: Lab, family: str) -> Cell:
+    """The agents stand packed round their goal, so that most of them are held up."""
+    task = _level(lab, family)
+    field = gridpath.distance_field(task.grid, 3, goal=_nearest_open(task.walls, 0.5))
+    cells = np.argwhere((field.costs > 0) & (task.walls == 0))
+    agents = cells[field.costs[tuple(cells.T)].argsort(kind="stable")[:CROWD]]
+    budgets = np.random.default_rng(lab.seed).integers(4, size=len(agents))
+    plain = partial(field.step, agents, budgets)
+    moved, _, ratio = _slower(partial(plain, avoid=True), plain)
+    expect(f"{task.name}: cells under the crowd", len(np.unique(moved, axis=0)), len(agents))
+    expect(f"{task.name}: the crowd's longest stride", abs(moved - agents).sum(axis=1).max(), 1)
+    return ratio
+
+
+def _flee(lab: Lab, family: str) -> Cell:
+    """Each cell is a goal that costs 1.2 for each step nearer the threat. tcod counts in fifths."""
+    if not find_spec("tcod"):
+        return "no tcod"
+    import tcod.path
+
+    task = _level(lab, family)
+    threat = gridpath.distance_field(task.grid, goal=_nearest_open(task.walls, 0.5)).costs
+    is_goal, nearness, costs = threat >= 0, threat.max() - threat, 1 - task.walls
+
+    def ours() -> Any:
+        return gridpath.distance_field(task.grid, goal=is_goal, goal_costs=1.2 * nearness).costs
+
+    def theirs() -> Any:
+        fifths = np.where(is_goal, 6 * nearness, 2**31 - 1).astype(np.int32)
+        return tcod.path.dijkstra2d(fifths, costs, 5, None, out=fifths)
+
+    (field, ms), (fifths, peer_ms) = alternate([ours, theirs], TURNS)
+    is_same = np.allclose(field, np.where(is_goal, fifths / 5, -1), rtol=1e-9)
+    expect(f"{task.name}: the flee maps agree", is_same, True)
+    return Ratio(peer_ms / ms)
+
+
+def _turning(lab: Lab, family: str) -> Cell:
+    """tcod gets a layer of the map for each heading, and searches from the goal to the start."""
+    if not find_spec("tcod"):
+        return "no tcod"
+    import tcod.path
+
+    task, headings = _level(lab, family), [(0, 1), (1, 0), (0, -1), (-1, 0)]
+    start, goal = (_nearest_open(task.walls, share) for share in (0.1, 0.9))
+    costs = np.stack([1 - task.walls] * 4)
+    graph = tcod.path.CustomGraph(costs.shape)
+    for layer, (down, right) in enumerate(headings):
+        is_layer = np.zeros_like(costs)
+        is_layer[layer] = 1
+        graph.add_edge((0, -down, -right), 1, cost=costs, condition=is_layer)
+    for layers in 1, -1, 3, -3:
+        graph.add_edge((layers, 0, 0), TURN_COST, cost=costs)
+    graph.set_heuristic(cardinal=1)
+    finder = tcod.path.Pathfinder(graph)
+
+    def theirs() -> int:
+        finder.clear()
+        for layer in range(4):
+            finder.add_root((layer, *goal))
+        is_found = len(finder.path_from((0, *start))) > 1
+        return int(finder.distance[0, *start]) if is_found else -1
+
+    rules: Any = {"start": start, "goal": goal, "turn_cost": TURN_COST, "facing": headings[0]}
+    ours = partial(gridpath.solve, task.grid, **rules)
+    (result, ms), (cost, peer_ms) = alternate([ours, theirs], TURNS)
+    expect(f"{task.name}: a path with turns", result.cost, cost)
+    return Ratio(peer_ms / ms)
 
 
 def _limited(lab: Lab, family: str, is_field: bool) -> Cell:
@@ -138,6 +215,9 @@ def _closest(lab: Lab, family: str, k: int) -> Cell:
 
 RACES: dict[str, Callable[[Lab, str], Cell]] = {
     "A frame, against tcod": _frame,
+    "A flee map, against tcod": _flee,
+    "`turn_cost`, against tcod's layered graph": _turning,
+    f"{CROWD} agents with `avoid=True`, against a plain `step`": _crowd,
     f"`solve` with `limit={LIMIT}`, 4200x4200 against 200x200": partial(_limited, is_field=False),
     "Likewise a field and a path": partial(_limited, is_field=True),
     "`radius=1` at K=0, against an inflated map": partial(_large_agent, edits=False),

@@ -13,7 +13,7 @@ if sys.platform == "win32" or not shutil.which("g++"):
 
 import benchmark
 import gridpath
-from bench import against_cpp, against_peers, among_solvers, games, peers, short_queries
+from bench import against_cpp, against_peers, among_solvers, cliffs, games, peers, short_queries
 from bench import lab as lab_module
 from bench.measure import BenchmarkError, at_most, run_process
 from bench.peers import Search
@@ -72,7 +72,13 @@ def test_the_default_run_has_the_real_maps_only_when_given_them(maps):
     others = ["generated", "auto", "short", "games", "budgets", "sieges", "rasters"]
     others += ["memory", "judges"]
     assert benchmark.parse([]).suites == others
-    assert benchmark.parse([maps()]).suites == ["real", "real-peers", "real-auto", *others]
+    assert benchmark.parse([maps()]).suites == [
+        "real",
+        "real-peers",
+        "real-auto",
+        "options",
+        *others,
+    ]
 
 
 @pytest.mark.parametrize("word", ["real", "real-peers", "real-auto", "4:0", "--chart=chart.svg"])
@@ -219,6 +225,34 @@ def test_a_path_that_a_peer_beats_fails_the_run(run, monkeypatch, column):
     status, _, err = run(column)
     assert status == 1
     assert "the peer's path costs" in err
+
+
+@pytest.mark.parametrize(
+    ("column", "fault"), [("hex:3", "against dijkstra"), ("cliffs:hex", "a field against `solve`")]
+)
+def test_an_option_that_gives_a_wrong_cost_fails_the_run(run, maps, monkeypatch, column, fault):
+    solve = gridpath.solve
+
+    def wrong(*arguments, solver, **rest):
+        result = solve(*arguments, solver=solver, **rest)
+        return dataclasses.replace(result, cost=result.cost + (solver == "auto" and result.found))
+
+    monkeypatch.setattr(gridpath, "solve", wrong)
+    status, _, err = run(column, maps())
+    assert status == 1
+    assert fault in err
+
+
+def test_a_cliff_is_a_time_over_the_one_before(run, monkeypatch):
+    runs = [2, 1, 8, 8, None, None, 3, 3]  # two for each K; None is a run that was stopped
+
+    def timing(_, call):
+        ms = runs.pop(0) if runs else 1
+        return ms and (call(), ms)
+
+    monkeypatch.setattr(cliffs, "at_most", timing)
+    cells = row(run("cliffs:plain")[1], "plain: path")
+    assert cells[:4] == ["1.00", f"8.00{TIMES}", "over 5000 ms", "3.00"]
 
 
 def test_a_call_that_never_ends_is_stopped():

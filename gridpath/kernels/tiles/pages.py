@@ -1,54 +1,69 @@
-"""The state of the tiled search, and its store of pages."""
+"""The state of the tiled search, its store of pages, and its queue of those that have news.
+
+A page holds the least known price of each cell of one square tile, within one count of walls. Each
+row of a page is one vector. See the package's docstring for the algorithm.
+"""
 
 from gridpath.jit import Buffer, Constant, Kept, Vector, helper
-from gridpath.jit.vectors import excess, load, maximum, minimum, prefetch, store
+from gridpath.jit.vectors import excess, load, maximum, minimum, prefetch, select, store, transpose
 from gridpath.kernels.heap import push
 from gridpath.kernels.routes import RouteState
 
-# The first pages are scratch. UNREACHED stands for every page that does not exist. From TOLLS on
-# they describe the tile in hand, and from SHUT on each is followed by its transpose.
-UNREACHED, TURNED, ENTERED, TOLLS = range(4)
-SHUT, STRAIGHT_PRICE, DIAGONAL_PRICE, FIRST_PAGE = 4, 6, 8, 10
+# The first pages are scratch space.
+UNREACHED = 0  # stands for every page that does not exist
+TURNED = 1  # the transpose of the page in hand
+ENTERED = 2  # the prices of steps that break a wall, and in TOLLS how much each spends
+TOLLS = 3
+# These describe the tile in hand, and each is followed by its transpose.
+SHUT = 4  # `far` where a cell is not open. With a table, a bit for each move that is not free.
+CORNERS = 6  # `far` where a cell is not open, if walls have a price and so are not in SHUT
+STRAIGHT_PRICE, DIAGONAL_PRICE = 8, 10
+MOVE_PRICES = 12  # for each of nine directions, what a move adds to those two
+FIRST_PAGE = 30
 
-# A row of `headers`: the page's place in `table`, its tile's first cell, its count of walls, and
-# the key under which it waits.
+# A row of `headers`: the page's place in `table`, its tile's first position, its count of walls,
+# and the key under which it waits. A key is a price plus the estimate of the rest of the path.
 SLOT, TOP, LEFT, LAYER, KEY, HEADER_SIZE = range(6)
 IDLE = (1 << 63) - 1  # the key of a page that has nothing new
 
-PAGE_BITS = 24  # an entry of the heap is an order, and then the page: the newest first
+PAGE_BITS = 24  # an entry of the heap is an order, and then the page, with the newest first
 PAGE_MASK = (1 << PAGE_BITS) - 1
-LAYER_BY_LAYER = 1 << 26  # a lag that no key is likely to make up
 LAST_ORDER = (1 << 38) - 1
 
 
 class TileState(RouteState):
     lanes: Vector  # 0, 1, 2 and so on: as many as a tile's side, and as wide as a price
     far: Constant  # the price of a cell not reached: all ones but the highest, so that sums fit
-    limit: Kept  # prices under this are exact
-    most_price: int  # a path that costs more counts as none
 
     has_diagonals: Constant
-    free_sides: Constant
-    pays_left: Constant  # whether a step pays for the cell that it leaves, as a backward one does
-    weights: Buffer | None
-    straight: Kept  # a step's price is its weight times one of these, plus 1 if there are weights
-    diagonal: Kept
-    step_bits: Kept  # the low bits of a price, which count its steps if there are weights
-    least_straight: Kept
+    free_sides: Constant  # the corner rule, if there is no table
+    pays_entered: Constant  # whether a step pays for the cell that the search enters
+    pays_left: Constant  # and for the one that it leaves, as a backward or a mean step does
+    prices_walls: Constant  # whether a wall adds `wall_price` for each unit, and takes no budget
+    wall_price: int
+    rows_of_moves: Buffer  # for each of nine directions, its row in `moves`, or -1
+
+    # A price in a page is `price << step_bits | steps`, so one comparison orders by both.
+    step_bits: Kept
+    step_count: Kept  # what a step adds to the low bits: 1, or 0 if steps are not counted
+    most_part: Kept  # a cell's or a move's price stops here, so that no sum overflows
+    least_straight: Kept  # the cheapest steps, from which the estimates are made
     least_diagonal: Kept
+    most_ahead: int  # the estimate from the best end of a link, which no cell's may exceed
+    is_near_limit: int  # whether a price may have been lost by passing `far`
 
     pages: Buffer  # each has a tile's rows, and then its first and last column
     headers: Buffer
-    page_count: Kept
+    page_count: Kept  # the next search removes these pages from the table
+    room: Kept  # the most pages that one page can open
     table: Buffer  # the page of each tile and count of walls, or 0
-    across: Kept  # tiles
-    tile_count: Kept
-    layers: int  # counts of walls that the table has room for
+    across: Kept  # how many tiles make a row of the map
+    layers: int  # the counts of walls that the table has room for
+    overflow_key: int  # the least key of anything that found no layer
 
     shift: Kept  # keys are ordered without this many low bits
-    lag: Kept  # added to the order for each wall, so that the pages below are mostly final first
+    lag: int  # added to the order for each wall, so that the pages below are mostly final first
     walls_first: int  # whether fewer walls beat a lower price
-
     first_order: int  # the order of the first page that was taken from the heap
     order: int  # and the highest order of any
 
@@ -58,15 +73,23 @@ class TileState(RouteState):
     goal_bottom: int
     goal_left: int
     goal_right: int
-    goal: int
-    overflow_key: int  # the least key of what found no layer
+    goal: int  # the best arrival's cell. Its `price` includes what the goal itself costs.
 
-    field: Buffer  # what `collect` fills: a window of the map, whose first cell is at these two
+    # These are for `paths.py` and `fields.py`.
+    link_targets: Buffer  # in ascending order
+    links_by_target: Buffer  # the link that has each of those
+    spent: int  # by the steps that have been traced
+    field: Buffer  # a window of the map, whose first position and stride follow
     field_top: int
     field_left: int
     field_stride: int
-    agents: Buffer  # a row and a column for each that `step_back` moves
+    doubt_bits: int  # see `Pricing.doubt_bits`
+    doubtful: int
+    agents: Buffer  # a row and a column for each question
     budgets: Buffer
+    answers: Buffer
+    sources: Buffer
+    known_sources: Buffer
 
 
 @helper
@@ -85,8 +108,25 @@ def set_row(state: TileState, page: int, row: int, prices: Vector) -> None:
 
 
 @helper
+def turn(state: TileState, page: int, target: int) -> None:
+    """Write the transpose of a page to another."""
+    pages, side = state.pages, len(state.lanes)
+    transpose(pages, start_of(state, page), side, pages, start_of(state, target), side, state.lanes)
+
+
+@helper
+def locate(state: TileState, row: int, column: int) -> tuple[int, int]:
+    """Return the first slot of a position's tile in `table`, and the position's place in a page."""
+    side = len(state.lanes)
+    # Neither is negative, and saying so makes the divisions cheaper.
+    down, across = (row & 0x7FFFFFFF) // (side - 1), (column & 0x7FFFFFFF) // (side - 1)
+    place = (row - down * (side - 1)) * side + column - across * (side - 1)
+    return (down * state.across + across) * state.layers, place
+
+
+@helper
 def page_within(state: TileState, slot: int, walls: int) -> int:
-    """The page of this slot, or else the tile's page with the most walls under its."""
+    """Return the tile's page for `walls`, which has this slot, or its nearest page with fewer."""
     lowest_slot = slot - walls
     while slot > lowest_slot and not state.table[slot]:
         slot -= 1
@@ -95,7 +135,7 @@ def page_within(state: TileState, slot: int, walls: int) -> int:
 
 @helper
 def open_page(state: TileState, slot: int, top: int, left: int, walls: int) -> int:
-    """A new page starts as a copy of the one below, so that only what beats that is news."""
+    """Return a slot's page. A new one copies the page below, so only what beats that is news."""
     page = state.table[slot]
     if not page:
         below, page = page_within(state, slot, walls), state.page_count
@@ -106,7 +146,7 @@ def open_page(state: TileState, slot: int, top: int, left: int, walls: int) -> i
         headers[at + LAYER], headers[at + KEY] = walls, IDLE
         state.table[slot] = page
         state.page_count += 1
-        # Between queries the caches go cold: fetch this tile's cells, and room for a later page.
+        # Between queries the caches go cold, so fetch this tile's cells and room for a later page.
         for row in range(len(state.lanes) * (below == UNREACHED)):
             prefetch(state.tolls, state.origin + (top + row) * state.stride + left + 8)
         for row in range(0, len(state.lanes) + 2, 2):
@@ -116,8 +156,9 @@ def open_page(state: TileState, slot: int, top: int, left: int, walls: int) -> i
 
 @helper
 def beats_best(state: TileState, price: int, walls: int) -> bool:
-    """In the order of cost, walls and steps, or with `walls_first` of walls, cost and steps."""
+    """Compare with the best arrival by cost, walls and steps, or with `walls_first` by walls first."""
     if price > state.most_price:
+        state.was_cut = 1
         return False
     if walls == state.walls:
         return price < state.price
@@ -128,10 +169,7 @@ def beats_best(state: TileState, price: int, walls: int) -> bool:
 
 @helper
 def entry_of(state: TileState, page: int, key: int, walls: int) -> int:
-    order = min(
-        (key >> state.shift) + walls * (LAYER_BY_LAYER if state.walls_first else state.lag),
-        LAST_ORDER,
-    )
+    order = min((key >> state.shift) + walls * state.lag, LAST_ORDER)
     return order << PAGE_BITS | PAGE_MASK - page
 
 
@@ -143,22 +181,31 @@ def enqueue(state: TileState, page: int, key: int, walls: int) -> None:
 
 
 @helper
+def keys_unless(state: TileState, keys: Vector, is_unchanged: Vector) -> Vector:
+    """Return the keys, but more than any key in the lanes whose prices did not change."""
+    return keys | select(is_unchanged, state.lanes | 2 * state.far + 1, 0)
+
+
+@helper
 def gap(index: int, low: int, high: int) -> int:
     return max(0, low - index, index - high)
 
 
 @helper
-def gaps(state: TileState, first: int, low: int, high: int) -> Vector:
-    """How far each of a tile's rows or columns lies outside a range."""
+def gap_prices(state: TileState, first: int, low: int, high: int) -> tuple[Vector, Vector]:
+    """Price the gaps from a tile's rows or columns to a range, as the longer gap and the shorter."""
     indices = state.lanes + first
-    return maximum(indices, low) - indices + excess(indices, high)
+    gaps = maximum(indices, low) - indices + excess(indices, high)
+    return gaps * state.least_straight, gaps * (state.least_diagonal - state.least_straight)
 
 
 @helper
-def estimate(state: TileState, one_way: Vector, other_way: int) -> Vector:
-    """The least price of crossing these gaps."""
+def estimate(state: TileState, gaps: tuple[Vector, Vector], other_gap: int) -> Vector:
+    """Return the least price to the goals' box, given `gap_prices` and the gap on the other axis."""
+    straight = state.least_straight
     if state.has_diagonals:
-        longer, shorter = maximum(one_way, other_way), minimum(one_way, other_way)
-        straight = state.least_straight
-        return longer * straight + shorter * (state.least_diagonal - straight)
-    return (one_way + other_way) * state.least_straight
+        turning = state.least_diagonal - straight
+        ahead = maximum(gaps[0] + other_gap * turning, gaps[1] + other_gap * straight)
+    else:
+        ahead = gaps[0] + other_gap * straight
+    return ahead if state.is_linked is None else minimum(ahead, state.most_ahead)

@@ -1,69 +1,125 @@
-"""Read the answers from the pages. No tape is needed: a cell's price names the cell before it."""
+"""Trace a path back through the pages. No record is needed: a cell's price names the cell before.
 
-from gridpath.jit import helper
-from gridpath.kernels.protocol import EXHAUSTED
+The path's last cell has the fewest walls for its price. So has every part of the path, and so each
+cell's price is in the page for exactly the walls that the path has broken by then.
+"""
+
+from gridpath.jit import helper, helper_for
+from gridpath.kernels.graph import (
+    LINK_PRICE,
+    LINK_SIZE,
+    LINK_SPEND,
+    MOVE_SIZE,
+    NEVER,
+    OFFSET,
+    STEP,
+    corner_allows,
+    move_price,
+    move_spend,
+)
+from gridpath.kernels.protocol import EXHAUSTED, QUEUE_FULL, bisect
 from gridpath.kernels.routes import write_cell
-from gridpath.kernels.tiles.pages import TileState, start_of
+from gridpath.kernels.tiles.pages import TileState, locate, start_of
 
-# Two bits for each move, the straight ones first: 1 more than the rows and columns that it goes.
-DOWNS, RIGHTS = 0b00_00_10_10_01_00_01_10, 0b00_10_00_10_00_01_10_01
+# A step back gives its `way`: a move's number, or the number of moves plus a link's, or one of these.
+AT_START, LOST = -1, -2
 
 
 def trace(state: TileState) -> int:
-    """Write the path of the best arrival."""
-    return EXHAUSTED if walk_back(state) else 0
+    """Write the path of the best arrival. A cell that a link enters gets -1 - link as its row."""
+    row, column = divmod(state.goal - state.origin, state.stride)
+    walls, way, moves = state.walls, 0, len(state.moves) // MOVE_SIZE
+    price, state.spent = price_at(state, row, column, walls), 0
+    while state.path_at:
+        here = row, column
+        # A lone path looks best going straight on. A field's must agree with its single steps.
+        preferred = way if len(state.goals) and way < 4 else 0
+        way, row, column, walls, price = step_back(state, row, column, walls, price, preferred)
+        is_wall = state.tolls[state.origin + here[0] * state.stride + here[1]] > 0
+        write_cell(state, here[0] if way < moves else moves - 1 - way, here[1], is_wall)
+        if way < 0:
+            return EXHAUSTED if way == AT_START else 0
+    return QUEUE_FULL
 
 
 @helper
-def walk_back(state: TileState) -> bool:
-    """Write cells from the arrival back to a start, or until `path` is full. False is a failure.
+def price_at(state: TileState, row: int, column: int, walls: int) -> int:
+    """Return a position's price at a count of walls. On a tile's edge, up to four pages hold it."""
+    side, table, pages = len(state.lanes), state.table, state.pages
+    slot, place = locate(state, row, column)
+    slot += walls
+    price = pages[start_of(state, table[slot]) + place]
+    is_shared_above, is_shared_left = place < side and row > 0, place % side == 0 and column > 0
+    if is_shared_left:
+        price = min(price, pages[start_of(state, table[slot - state.layers]) + place + side - 1])
+    if is_shared_above:
+        slot, place = slot - state.across * state.layers, place + (side - 1) * side
+        price = min(price, pages[start_of(state, table[slot]) + place])
+        if is_shared_left:
+            price = min(
+                price, pages[start_of(state, table[slot - state.layers]) + place + side - 1]
+            )
+    return price
 
-    The arrival has the fewest walls for its price. So has every part of its path, which therefore
-    lies in the pages of exactly its counts of walls.
+
+@helper
+def start_number(state: TileState, cell: int, price: int) -> int:
+    """Return which start a path of this price begins at, if it has no steps yet, or else -1."""
+    if price & (1 << state.step_bits) - 1 if len(state.start_prices) else price:
+        return -1
+    i = bisect(state.starts, cell, 0, len(state.starts) - 1)
+    own = state.start_prices[i] if len(state.start_prices) else 0
+    return i if state.starts[i] == cell and own == price else -1
+
+
+@helper
+def step_back(
+    state: TileState, row: int, column: int, walls: int, price: int, preferred: int
+) -> tuple[int, int, int, int, int]:
+    """Find the step that gave a position its price. Return its way, and the same four before it.
+
+    Straight moves are tried before diagonals, so that a path does not swerve.
     """
-    side, step = len(state.lanes), len(state.lanes) - 1
-    price, cell, move, tries = state.price, state.goal, 0, 0
-    row, column = divmod(cell - state.origin, state.stride)
-    tile, down, right = row // step * state.across + column // step, row % step, column % step
-    walls = state.walls - state.tolls[cell]
-    write_cell(state, row, column, walls < state.walls)
-    while price and state.path_at:
-        at = start_of(state, state.table[tile * state.layers + walls]) + down * side + right
-        # Going straight on is tried first, and diagonals last, so that a path does not swerve.
-        for attempt in range(8 if state.has_diagonals else 4):
-            way = attempt ^ move if attempt < 4 else attempt
-            rise, run = (DOWNS >> 2 * way & 3) - 1, (RIGHTS >> 2 * way & 3) - 1
-            if 0 <= down - rise < side and 0 <= right - run < side:
-                before = state.pages[at - rise * side - run]
-                weight = weight_of(state, cell, rise, run) if before < price else -1
-                paid = weight * (state.straight if way < 4 else state.diagonal)
-                if weight >= 0 and before + paid + (state.weights is not None) == price:
-                    price, move, tries = before, way & 3, 0
-                    row, column, down, right = row - rise, column - run, down - rise, right - run
-                    cell -= rise * state.stride + run
-                    walls -= state.tolls[cell]
-                    write_cell(state, row, column, state.tolls[cell] > 0)
-                    break
-        else:  # the cell is on a border, so go round the tiles that share it
-            on_row = down == step or (down == 0 and row > 0)
-            on_column = right == step or (right == 0 and column > 0)
-            if on_row and not (on_column and tries & 1):
-                tile, down = tile + (state.across if down else -state.across), step - down
-            elif on_column:
-                tile, right = tile + (1 if right else -1), step - right
-            tries += 1
-            if tries == 4:
-                return False
-    return True
+    cell, moves = state.origin + row * state.stride + column, state.moves
+    if start_number(state, cell, price) >= 0:
+        return AT_START, row, column, walls, price
+    for attempt in range(8 if state.has_diagonals else 4):
+        way = attempt ^ preferred if attempt < 4 else attempt
+        at = way * MOVE_SIZE
+        source = cell - moves[at + STEP]
+        down, right = row - moves[at + OFFSET + 1], column - moves[at + OFFSET]
+        if 0 <= down < state.rows and 0 <= right < state.columns:
+            spend = move_spend(state, source, at)
+            paid, layer = move_price(state, source, at), walls - spend
+            if state.prices_walls and spend < NEVER:
+                # Without a table, a wall's price is part of its cell's, as `describe` gives it.
+                spend = spend if state.spends is not None else state.tolls[source]
+                paid, layer = paid + spend * state.wall_price, walls
+            before = (
+                price
+                - (min(paid, state.far >> state.step_bits) << state.step_bits)
+                - state.step_count
+            )
+            if layer >= 0 and price_at(state, down, right, layer) == before:
+                if not state.free_sides or corner_allows(state, source, at):
+                    state.spent += spend
+                    return way, down, right, layer, before
+    if state.is_linked is not None:
+        return link_back(state, cell, walls, price)
+    return LOST, row, column, walls, price
 
 
-@helper
-def weight_of(state: TileState, cell: int, rise: int, run: int) -> int:
-    """Of the move that ended at this cell, or -1 if its corners forbid it."""
-    if state.free_sides and rise and run:
-        free = (state.tolls[cell - rise * state.stride] == 0) + (state.tolls[cell - run] == 0)
-        if free < state.free_sides:
-            return -1
-    if state.weights is None:
-        return 1
-    return state.weights[cell - (rise * state.stride + run) * state.pays_left]
+@helper_for("is_linked")
+def link_back(
+    state: TileState, cell: int, walls: int, price: int
+) -> tuple[int, int, int, int, int]:
+    i = bisect(state.link_targets, cell, 0, len(state.link_targets))
+    while i < len(state.link_targets) and state.link_targets[i] == cell:
+        link = state.links_by_target[i]
+        row, column = divmod(state.link_sources[link] - state.origin, state.stride)
+        layer = walls - state.links[link * LINK_SIZE + LINK_SPEND]
+        before = price - state.links[link * LINK_SIZE + LINK_PRICE]
+        if layer >= 0 and price_at(state, row, column, layer) == before:
+            return len(state.moves) // MOVE_SIZE + link, row, column, layer, before
+        i += 1
+    return LOST, 0, 0, walls, price

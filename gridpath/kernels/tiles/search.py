@@ -1,19 +1,23 @@
-"""Take the pages in order, and pass on what each has learnt."""
+"""Take the pages in order, settle each, and pass what it has learnt to the pages round it.
 
-from gridpath.jit import Vector, helper
-from gridpath.jit.vectors import Mask, any_lane, lowest, minimum, select, total
-from gridpath.kernels.heap import pop, push
-from gridpath.kernels.protocol import (
-    EXHAUSTED,
-    IMPROVED,
-    OUTGROWN,
-    PAUSED,
-    QUEUE_FULL,
-    SOLID,
-    bisect,
+See the package's docstring for the algorithm, and `pages.py` for the state.
+"""
+
+from gridpath.jit import Vector, helper, helper_for
+from gridpath.jit.vectors import any_lane, bits, load, lowest, lowest_bit, minimum, select
+from gridpath.kernels.graph import (
+    LINK_PRICE,
+    LINK_SIZE,
+    LINK_SPEND,
+    TARGET,
+    links_from,
+    start_spend,
 )
+from gridpath.kernels.heap import pop
+from gridpath.kernels.protocol import EXHAUSTED, IMPROVED, OUTGROWN, PAUSED, QUEUE_FULL, bisect
+from gridpath.kernels.tiles.describe import cell_at, describe
+from gridpath.kernels.tiles.layers import break_walls
 from gridpath.kernels.tiles.pages import (
-    ENTERED,
     FIRST_PAGE,
     HEADER_SIZE,
     IDLE,
@@ -23,9 +27,7 @@ from gridpath.kernels.tiles.pages import (
     PAGE_BITS,
     PAGE_MASK,
     SLOT,
-    TOLLS,
     TOP,
-    TURNED,
     UNREACHED,
     TileState,
     beats_best,
@@ -33,16 +35,16 @@ from gridpath.kernels.tiles.pages import (
     entry_of,
     estimate,
     gap,
-    gaps,
+    gap_prices,
+    keys_unless,
+    locate,
     open_page,
     page_within,
     row_of,
     set_row,
     start_of,
 )
-from gridpath.kernels.tiles.sweeps import describe, enter_walls, settle
-
-ROOM = 4 + SOLID  # the most pages that one can open: its neighbours, and one for each toll
+from gridpath.kernels.tiles.sweeps import settle
 
 
 def advance(state: TileState) -> int:
@@ -51,14 +53,17 @@ def advance(state: TileState) -> int:
     status = search(state)
     if status != EXHAUSTED:
         return status
-    if not is_exact(state):
-        return OUTGROWN
+    if state.overflow_key != IDLE and state.budget >= state.layers:
+        if beats_best(state, state.overflow_key, state.layers):
+            return OUTGROWN  # the table needs more layers
+    if state.price == state.far or (state.walls_first and state.walls):
+        look_for_losses(state)
     return IMPROVED if state.price < state.far else EXHAUSTED
 
 
 @helper
 def begin(state: TileState) -> None:
-    """Wipe the last search's pages from the table, or else review this search's own pages."""
+    """Remove the last search's pages from the table, unless this search is going on with its own."""
     if not state.unreviewed:
         for page in range(FIRST_PAGE, state.page_count):
             state.table[state.headers[page * HEADER_SIZE + SLOT]] = 0
@@ -75,17 +80,42 @@ def begin(state: TileState) -> None:
             state.goal_top, state.goal_left, state.goal_right = row, column, column
         state.goal_bottom, state.goal_left = row, min(state.goal_left, column)
         state.goal_right = max(state.goal_right, column)
+    state.most_ahead = state.far
+    if state.is_linked is not None:
+        cap_estimates(state)
+
+
+@helper_for("is_linked")
+def cap_estimates(state: TileState) -> None:
+    """A path that takes a link has at least the estimate from that link's end still to go."""
+    for link in range(len(state.link_targets) * (len(state.goals) > 0)):
+        row, column = divmod(state.link_targets[link] - state.origin, state.stride)
+        state.most_ahead = estimate_from(state, row, column)
+
+
+@helper
+def estimate_from(state: TileState, row: int, column: int) -> int:
+    down = gap(row, state.goal_top, state.goal_bottom)
+    across = gap(column, state.goal_left, state.goal_right)
+    turning = state.least_diagonal - state.least_straight
+    return min(
+        max(down, across) * state.least_straight + min(down, across) * turning, state.most_ahead
+    )
 
 
 @helper
 def search(state: TileState) -> int:
     headers = state.headers
     while state.work < state.stop:
-        has_room = (state.page_count + ROOM) * HEADER_SIZE <= len(headers)
-        if not has_room or state.heap_size + ROOM >= len(state.heap):
+        has_room = (state.page_count + state.room) * HEADER_SIZE <= len(headers)
+        if not has_room or state.heap_size + state.room >= len(state.heap):
             return QUEUE_FULL
         if state.seeded < len(state.starts):
-            seed(state, state.starts[state.seeded])
+            cell, price = state.starts[state.seeded], 0
+            if len(state.start_prices):
+                price = state.start_prices[state.seeded]
+            walls = start_spend(state, cell)
+            relax_cell(state, cell, price, 0 if state.prices_walls and walls < 255 else walls)
             state.seeded += 1
             continue
         if state.unreviewed:
@@ -105,62 +135,68 @@ def search(state: TileState) -> int:
         if entry < 0:
             headers[at + KEY] = IDLE
             enqueue(state, page, key, walls)
-        elif key != IDLE and entry == entry_of(state, page, key, walls):
-            if not beats_best(state, key, walls):
-                continue
-            if key >= state.limit:
-                push(state, entry)  # a caller may ask again before it widens
-                return OUTGROWN
+        elif (
+            key != IDLE
+            and entry == entry_of(state, page, key, walls)
+            and beats_best(state, key, walls)
+        ):
             headers[at + KEY] = IDLE
             expand(state, page, headers[at + SLOT], headers[at + TOP], headers[at + LEFT], walls)
         else:
-            continue
+            continue  # the entry is out of date, or the page can no longer matter
         note_goals(state, page, headers[at + TOP], headers[at + LEFT], walls)
     return PAUSED
 
 
 @helper
-def seed(state: TileState, cell: int) -> None:
-    walls, step = state.tolls[cell], len(state.lanes) - 1
-    if walls == SOLID or walls > state.budget:
-        return
-    if walls >= state.layers:
-        state.overflow_key = 0
+def relax_cell(state: TileState, cell: int, price: int, walls: int) -> None:
+    """Lower the price of one cell, which is a start or the end of a link."""
+    if walls > state.budget:
         return
     row, column = divmod(cell - state.origin, state.stride)
-    slot = (row // step * state.across + column // step) * state.layers + walls
-    page = open_page(state, slot, row - row % step, column - column % step, walls)
-    state.pages[start_of(state, page) + row % step * len(state.lanes) + column % step] = 0
-    enqueue(state, page, 0, walls)
+    key = price + estimate_from(state, row, column)
+    if walls >= state.layers:
+        state.overflow_key = min(state.overflow_key, key)
+        return
+    slot, place = locate(state, row, column)
+    if price < state.pages[start_of(state, page_within(state, slot + walls, walls)) + place]:
+        top, left = row - place // len(state.lanes), column - place % len(state.lanes)
+        page = open_page(state, slot + walls, top, left, walls)
+        state.pages[start_of(state, page) + place] = price
+        enqueue(state, page, key, walls)
 
 
 @helper
 def expand(state: TileState, page: int, slot: int, top: int, left: int, walls: int) -> None:
-    """Settle a page. Hand its edges to its neighbours, and its walls to the pages above it."""
+    """Settle a page. Pass its edges to its neighbours, and its walls to the pages above it."""
     side, step = len(state.lanes), len(state.lanes) - 1
     has_walls = describe(state, top, left)
     settle(state, page)
-    row_gaps = gaps(state, top, state.goal_top, state.goal_bottom)
-    column_gaps = gaps(state, left, state.goal_left, state.goal_right)
+    row_gaps = gap_prices(state, top, state.goal_top, state.goal_bottom)
+    column_gaps = gap_prices(state, left, state.goal_left, state.goal_right)
     below, beside = state.across * state.layers, state.layers
     for last in range(2):
         sign, row, column = 2 * last - 1, top + last * step, left + last * step
         if 0 < row < state.rows:
             ahead = estimate(state, column_gaps, gap(row, state.goal_top, state.goal_bottom))
             prices, edge = row_of(state, page, last * step), step - last * step
-            hand(state, prices, ahead, edge, slot + sign * below, top + sign * step, left, walls)
+            relax_neighbour(
+                state, prices, ahead, edge, slot + sign * below, top + sign * step, left, walls
+            )
         if 0 < column < state.columns:
             ahead = estimate(state, row_gaps, gap(column, state.goal_left, state.goal_right))
             prices, edge = row_of(state, page, side + last), side + 1 - last
-            hand(state, prices, ahead, edge, slot + sign * beside, top, left + sign * step, walls)
+            relax_neighbour(
+                state, prices, ahead, edge, slot + sign * beside, top, left + sign * step, walls
+            )
     if has_walls and walls < state.budget:
-        toll = enter_walls(state, page)
-        while toll != SOLID and walls + toll <= state.budget:
-            toll = lift(state, slot, top, left, walls, toll, column_gaps)
+        break_walls(state, page, column_gaps)
+    if state.is_linked is not None:
+        relax_links(state, page, top, left, walls)
 
 
 @helper
-def hand(
+def relax_neighbour(
     state: TileState,
     prices: Vector,
     ahead: Vector,
@@ -170,78 +206,59 @@ def hand(
     left: int,
     walls: int,
 ) -> None:
-    """Offer prices to an edge of a neighbour's page. `ahead` is the estimate from each."""
+    """Lower the prices on one edge of a neighbour's page. `ahead` is the estimate from each."""
     below = page_within(state, slot - 1, walls - 1) if walls else UNREACHED
     known = minimum(row_of(state, state.table[slot], edge), row_of(state, below, edge))
     new = minimum(prices, known)
     if any_lane(new ^ known):
         page = open_page(state, slot, top, left, walls)
         set_row(state, page, edge, new)
-        enqueue(state, page, lowest((prices + ahead) | never(state, new == known)), walls)
+        enqueue(state, page, lowest(keys_unless(state, prices + ahead, new == known)), walls)
 
 
-@helper
-def never(state: TileState, mask: Mask) -> Vector:
-    """More than any key where the mask is set, and elsewhere 0."""
-    return select(mask, state.lanes | 2 * state.far + 1, 0)
-
-
-@helper
-def lift(
-    state: TileState, slot: int, top: int, left: int, walls: int, toll: int, column_gaps: Vector
-) -> int:
-    """Give the entered walls of one toll to the page so far above. Return the next toll."""
-    fits = walls + toll < state.layers
-    above = open_page(state, slot + toll, top, left, walls + toll) if fits else UNREACHED
-    target = above if fits else TURNED
-    least_key, next_toll = state.lanes | 2 * state.far + 1, state.lanes | SOLID
-    lowered = state.lanes & 0
+@helper_for("is_linked")
+def relax_links(state: TileState, page: int, top: int, left: int, walls: int) -> None:
     for row in range(len(state.lanes)):
-        tolls, known = row_of(state, TOLLS, row), row_of(state, above, row)
-        new = minimum(known, row_of(state, ENTERED, row) | never(state, tolls != toll))
-        set_row(state, target, row, new)
-        lowered = lowered + select(new == known, state.lanes & 0, 1)
-        ahead = estimate(state, column_gaps, gap(top + row, state.goal_top, state.goal_bottom))
-        least_key = minimum(least_key, (new + ahead) | never(state, new == known))
-        next_toll = minimum(next_toll, select(tolls > toll, tolls, SOLID))
-    state.work += 1
-    state.labels += total(lowered)
-    key = lowest(least_key)
-    if key <= 2 * state.far:
-        if fits:
-            enqueue(state, above, key, walls + toll)
-        else:
-            state.overflow_key = min(state.overflow_key, key)
-    return lowest(next_toll)
+        first, linked = cell_at(state, top, left, row), 0
+        if state.is_linked is not None:
+            is_reached = row_of(state, page, row) < state.far
+            linked = bits((load(state.is_linked, first, state.lanes) != 0) & is_reached)
+        while linked:
+            lane = lowest_bit(linked)
+            linked &= linked - 1
+            price = state.pages[start_of(state, page) + row * len(state.lanes) + lane]
+            begin, end = links_from(state, first + lane)
+            for link in range(begin, end):
+                at = link * LINK_SIZE
+                total = min(price + state.links[at + LINK_PRICE], state.far - 1)
+                relax_cell(
+                    state, state.links[at + TARGET], total, walls + state.links[at + LINK_SPEND]
+                )
 
 
 @helper
 def note_goals(state: TileState, page: int, top: int, left: int, walls: int) -> None:
-    side = len(state.lanes)
-    if left > state.goal_right or left + side <= state.goal_left:
+    """See whether a goal in this page beats the best arrival."""
+    side, i, end = len(state.lanes), 0, len(state.goals)
+    if left > state.goal_right or left + side <= state.goal_left or not end:
         return
-    i, end = 0, len(state.goals)
     for row in range(max(top, state.goal_top), min(top + side, state.goal_bottom + 1)):
         first = state.origin + row * state.stride + left
         i = bisect(state.goals, first, i, end)
         while i < end and state.goals[i] < first + min(side, state.columns - left):
             price = state.pages[start_of(state, page) + (row - top) * side + state.goals[i] - first]
-            if price < state.far and beats_best(state, price, walls):
-                state.price, state.walls, state.goal = price, walls, state.goals[i]
+            total = price + (state.goal_prices[i] if len(state.goal_prices) else 0)
+            if price < state.far and beats_best(state, total, walls):
+                state.price, state.walls, state.goal = total, walls, state.goals[i]
             i += 1
 
 
 @helper
-def is_exact(state: TileState) -> bool:
-    """Whether nothing that could matter was lost for want of a layer, or of a wider lane."""
-    could_need_layers = state.overflow_key != IDLE and state.budget >= state.layers
-    if could_need_layers and beats_best(state, state.overflow_key, state.layers):
-        return False
-    if state.price < state.limit and not (state.walls_first and state.walls):
-        return True
-    highest = state.lanes & 0  # a price that was lost came from one near the limit
-    for page in range(FIRST_PAGE, state.page_count):
+def look_for_losses(state: TileState) -> None:
+    """Note whether any price is over `most_price`, since a step from there may have passed `far`."""
+    over = state.lanes & 0
+    for page in range(FIRST_PAGE, state.page_count * state.is_near_limit):
         for row in range(len(state.lanes)):
             prices = row_of(state, page, row)
-            highest = highest | select(prices >= state.limit, prices ^ state.far, 0)
-    return not any_lane(highest)
+            over = over | select(prices > state.most_price, prices ^ state.far, 0)
+    state.was_cut |= any_lane(over)

@@ -1,122 +1,143 @@
-"""Relax one page. A row is one vector, so a step down or up is taken by a whole row at once."""
+"""Relax the moves within one page that spend nothing, until no price falls.
 
-from gridpath.jit import Vector, helper
-from gridpath.jit.vectors import (
-    any_lane,
-    lanes_down,
-    lanes_up,
-    load,
-    lowest,
-    minimum,
-    select,
-    total,
-    transpose,
-)
-from gridpath.kernels.protocol import SOLID
+A row of a page is one vector, so a whole row takes a step down or up at once. Steps to the left and
+right are taken in the page's transpose, for which `turned` is 1. `describe.py` has filled the
+scratch pages that say what the tile's cells allow and cost.
+"""
+
+from gridpath.jit import Vector, helper, helper_for
+from gridpath.jit.vectors import any_lane, lanes_down, lanes_up, minimum, select, total
+from gridpath.kernels.tiles.describe import has_cell_prices, has_move_prices
 from gridpath.kernels.tiles.pages import (
+    CORNERS,
     DIAGONAL_PRICE,
-    ENTERED,
+    MOVE_PRICES,
     SHUT,
     STRAIGHT_PRICE,
-    TOLLS,
     TURNED,
-    UNREACHED,
     TileState,
     row_of,
     set_row,
-    start_of,
+    turn,
 )
 
 
 @helper
-def cell_at(state: TileState, top: int, left: int, row: int) -> int:
-    """Rows below the map read as its solid border."""
-    first = state.origin + left
-    return min(first + top * state.stride + row * state.stride, first + state.rows * state.stride)
+def leaving(state: TileState, prices: Vector, plane: int, row: int) -> Vector:
+    """Add what a step pays for leaving a row. `plane` holds the prices of that kind of step."""
+    if not state.pays_left:
+        return prices
+    # If a step pays for both its cells, only the one entered counts the step.
+    paid = row_of(state, plane, row) - state.step_count * state.pays_entered
+    return minimum(prices + paid, state.far)
 
 
 @helper
-def turn(state: TileState, page: int, target: int) -> None:
-    pages, side = state.pages, len(state.lanes)
-    transpose(pages, start_of(state, page), side, pages, start_of(state, target), side, state.lanes)
+def entering(state: TileState, plane: int, row: int) -> Vector:
+    """Return what a step pays for entering a row."""
+    if has_cell_prices(state):
+        return row_of(state, plane, row) if state.pays_entered else state.lanes & 0
+    factor = state.straight if plane < DIAGONAL_PRICE else state.diagonal
+    return (state.lanes & 0) + ((factor << state.step_bits) + state.step_count)
 
 
 @helper
-def describe(state: TileState, top: int, left: int) -> bool:
-    """Fill the scratch pages that describe a tile. Return whether any cell is not open."""
-    blocked = zeros = state.lanes & 0
-    outside = select(state.lanes < state.columns - left, zeros, SOLID)
-    for row in range(len(state.lanes)):
-        cell = cell_at(state, top, left, row)
-        tolls = load(state.tolls, cell, state.lanes) | outside
-        set_row(state, TOLLS, row, tolls)
-        blocked = blocked | tolls
-        set_row(state, SHUT, row, select(tolls == 0, zeros, state.far))
-        if state.weights is not None:
-            weights = load(state.weights, cell, state.lanes)
-            set_row(state, STRAIGHT_PRICE, row, weights * state.straight + 1)
-            if state.has_diagonals:
-                set_row(state, DIAGONAL_PRICE, row, weights * state.diagonal + 1)
-    for plane in range(1 if state.weights is None else 2 + state.has_diagonals):
-        turn(state, SHUT + 2 * plane, SHUT + 2 * plane + 1)
-    return any_lane(blocked)
+def sideways(state: TileState, prices: Vector) -> Vector:
+    """Give each lane the lower price of the two beside it."""
+    return minimum(lanes_up(prices, state.far), lanes_down(prices, state.far))
 
 
 @helper
-def price_of(state: TileState, plane: int, row: int, factor: int) -> Vector:
-    return (state.lanes & 0) + factor if state.weights is None else row_of(state, plane, row)
-
-
-@helper
-def sideways(state: TileState, prices: Vector, steps: Vector) -> Vector:
-    """The cheaper way into each lane from the two beside it, where a step costs `steps`."""
-    if state.pays_left:
-        prices = minimum(prices + steps, state.far)
-    beside = minimum(lanes_up(prices, state.far), lanes_down(prices, state.far))
-    return beside if state.pays_left else beside + steps
-
-
-@helper
-def diagonally(state: TileState, prices: Vector, source: int, target: int, turned: int) -> Vector:
-    """What a row's diagonal moves offer the row beside it."""
-    paying = source if state.pays_left else target
-    steps = price_of(state, DIAGONAL_PRICE + turned, paying, state.diagonal)
-    if not state.free_sides:
-        return sideways(state, prices, steps)
-    # The cells beside a diagonal are in its source's column, and in its source's row.
-    by_column = sideways(state, prices | row_of(state, SHUT + turned, target), steps)
-    shut = row_of(state, SHUT + turned, source)
-    if state.free_sides == 2:
-        return by_column | shut
-    return minimum(by_column, sideways(state, prices, steps) | shut)
-
-
-@helper
-def offer(
+def by_tolls(
     state: TileState, prices: Vector, source: int, target: int, turned: int, shut: Vector
 ) -> Vector:
-    """What a row's moves offer the row beside it: at least `far` where that is `shut`."""
-    paying = source if state.pays_left else target
-    offered = prices + (price_of(state, STRAIGHT_PRICE + turned, paying, state.straight) | shut)
-    if state.has_diagonals:
-        return minimum(offered, diagonally(state, prices, source, target, turned) | shut)
-    return offered
+    """Return the prices that a row's moves give the row beside it: `far` or more where `shut`."""
+    plane = STRAIGHT_PRICE + turned
+    straight = leaving(state, prices, plane, source) + (entering(state, plane, target) | shut)
+    if not state.has_diagonals:
+        return straight
+    plane, corners = DIAGONAL_PRICE + turned, (CORNERS if state.prices_walls else SHUT) + turned
+    prices = leaving(state, prices, plane, source)
+    diagonal = sideways(state, prices)
+    if state.free_sides:
+        # The cells beside a diagonal are in its source's column, and in its source's row.
+        by_column = sideways(state, prices | row_of(state, corners, target))
+        in_row = row_of(state, corners, source)
+        diagonal = (
+            by_column | in_row if state.free_sides == 2 else minimum(by_column, diagonal | in_row)
+        )
+    return minimum(straight, diagonal + (entering(state, plane, target) | shut))
+
+
+@helper
+def by_move(
+    state: TileState,
+    prices: Vector,
+    source: int,
+    target: int,
+    across: int,
+    turned: int,
+    direction: int,
+) -> Vector:
+    """Return the prices that one move gives a row, whether or not the move is allowed.
+
+    The move goes from row `source` to row `target`, and `across` lanes.
+    """
+    plane = (STRAIGHT_PRICE if direction & 1 else DIAGONAL_PRICE) + turned
+    prices = leaving(state, prices, plane, source)
+    if across:
+        prices = lanes_up(prices, state.far) if across > 0 else lanes_down(prices, state.far)
+    prices = prices + entering(state, plane, target)
+    if has_move_prices(state):
+        prices = prices + row_of(state, MOVE_PRICES + 2 * direction + turned, target)
+    return prices
+
+
+@helper
+def by_free_move(
+    state: TileState, prices: Vector, source: int, target: int, across: int, turned: int
+) -> Vector:
+    down = target - source
+    direction = 4 + (3 * across + down if turned else 3 * down + across)
+    is_free = row_of(state, SHUT + turned, target) & 1 << direction == 0
+    return select(
+        is_free, by_move(state, prices, source, target, across, turned, direction), state.far
+    )
+
+
+@helper_for("spends")
+def by_table(state: TileState, prices: Vector, source: int, target: int, turned: int) -> Vector:
+    """Return the prices that a row's free moves give the row beside it."""
+    straight = by_free_move(state, prices, source, target, 0, turned)
+    if not state.has_diagonals:
+        return straight
+    left = by_free_move(state, prices, source, target, -1, turned)
+    return minimum(straight, minimum(left, by_free_move(state, prices, source, target, 1, turned)))
 
 
 @helper
 def relax(
     state: TileState, page: int, prices: Vector, source: int, target: int, turned: int
 ) -> tuple[Vector, Vector]:
-    """Return the target row's prices, and 1 for each that stayed."""
-    old, shut = row_of(state, page, target), row_of(state, SHUT + turned, target)
-    new = minimum(old, offer(state, prices, source, target, turned, shut))
+    """Lower the target row's prices from the source's. Return them, and 1 for each that stayed."""
+    if state.spends is None:
+        offered = by_tolls(
+            state, prices, source, target, turned, row_of(state, SHUT + turned, target)
+        )
+    else:
+        offered = by_table(state, prices, source, target, turned)
+    old = row_of(state, page, target)
+    new = minimum(old, offered)
     set_row(state, page, target, new)
     return new, select(new == old, (old & 0) + 1, 0)
 
 
 @helper
 def sweep(state: TileState, page: int, turned: int) -> bool:
-    """Go down and up at once, since each waits on its last row. Return whether a price fell."""
+    """Relax each row from the one above and the one below. Return whether a price fell.
+
+    Each row must wait for the last, so the two directions are interleaved to keep the CPU busy.
+    """
     last = len(state.lanes) - 1
     down, up, stayed = row_of(state, page, 0), row_of(state, page, last), state.lanes & 0
     for row in range(last):
@@ -146,21 +167,3 @@ def settle(state: TileState, page: int) -> None:
     for edge in range(2):
         set_row(state, page, side + edge, row_of(state, TURNED, edge * (side - 1)))
     state.work += passes + 1
-
-
-@helper
-def enter_walls(state: TileState, page: int) -> int:
-    """Leave in ENTERED and TOLLS the walls that a step would lower. Return their least toll."""
-    last, zeros = len(state.lanes) - 1, state.lanes & 0
-    least, above, prices = zeros + SOLID, zeros + state.far, row_of(state, page, 0)
-    for row in range(last + 1):
-        below = row_of(state, page if row < last else UNREACHED, row + 1)
-        into = sideways(state, prices, price_of(state, STRAIGHT_PRICE, row, state.straight))
-        into = minimum(into, offer(state, above, max(row - 1, 0), row, 0, zeros))
-        into = minimum(into, offer(state, below, min(row + 1, last), row, 0, zeros))
-        # The page is settled, so only a cell that is not open can be lowered.
-        tolls = row_of(state, TOLLS, row) | select(into >= prices, zeros + SOLID, 0)
-        set_row(state, ENTERED, row, into)
-        set_row(state, TOLLS, row, tolls)
-        least, above, prices = minimum(least, tolls), prices, below
-    return lowest(least)

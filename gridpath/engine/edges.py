@@ -1,0 +1,72 @@
+"""What `edges` and `edge_costs` add to each move of one set, by the cell that the move leaves."""
+
+from collections.abc import Mapping
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from gridpath.engine.costs import CostRange, range_of, snapped
+from gridpath.engine.padded import PaddedGrid
+from gridpath.kernels.protocol import SOLID
+from gridpath.model.moves import Moves
+from gridpath.model.positions import Position
+
+ByMove = Mapping[Position, NDArray[Any]]
+
+CLOSED = 1 << 12  # a move whose edges spend this much or more is not allowed
+
+
+class MoveEdges:
+    def __init__(self, edges: ByMove, edge_costs: ByMove, moves: Moves) -> None:
+        wide = {move: toll + (toll == SOLID) * np.uint16(CLOSED) for move, toll in edges.items()}
+        self.spends = _for_each_move(wide, moves)
+        self.cost_range = CostRange(1, 0, np.inf, 1, 0)
+        exact = {}
+        for move, costs in edge_costs.items():
+            own = range_of(costs[costs < np.inf])
+            exact[move] = snapped(costs, own.denominator).astype(np.float64, copy=False)
+            # A diagonal may add up two of them.
+            most = max(self.cost_range.most, 2 * own.most)
+            self.cost_range = self.cost_range.plus(own)._replace(most=most)
+        self.costs = _for_each_move(exact, moves)
+        for move, costs in self.costs.items():
+            is_closed = np.isinf(costs)
+            self.spends[move] = self.spends.get(move, 0) | is_closed * np.uint16(CLOSED)
+            self.costs[move] = np.where(is_closed, 0, costs)
+        self._moves = moves
+        self._planes: dict[Position, NDArray[np.float64]] = {}
+
+    def refresh(self, edited: object) -> None:
+        """Neither kind of edge can be edited."""
+
+    def cost_planes(self, padded: PaddedGrid) -> NDArray[np.float64]:
+        """Return a plane of costs for each move, laid out like the padded map by the cell entered."""
+        if padded.border not in self._planes:
+            planes = np.zeros((len(self._moves.offsets), padded.size))
+            for plane, move in zip(planes, self._moves.offsets, strict=True):
+                if move in self.costs:
+                    padded.inner(plane)[...] = _rolled(self.costs[move], move)
+            self._planes[padded.border] = planes
+        return self._planes[padded.border]
+
+
+def _for_each_move(given: ByMove, moves: Moves) -> dict[Position, NDArray[Any]]:
+    """A diagonal with no array of its own takes the cheaper of the two ways round its corner."""
+    arrays = {move: given[move] for move in moves.offsets if move in given}
+    for move in moves.offsets:
+        if moves.has_corners and all(move) and move not in given:
+            parts = (move[0], 0), (0, move[1])
+            if any(part in given for part in parts):
+                nothing = np.zeros_like(next(iter(given.values())))
+                ways = [
+                    given.get(first, nothing) + _rolled(given.get(second, nothing), first, -1)
+                    for first, second in (parts, parts[::-1])
+                ]
+                arrays[move] = np.minimum(*ways)
+    return arrays
+
+
+def _rolled(array: NDArray[Any], move: Position, sign: int = 1) -> NDArray[Any]:
+    """Shift an array along a move. What wraps round is right for a wrapped map, and else unused."""
+    return np.roll(array, [sign * d for d in move], range(array.ndim))

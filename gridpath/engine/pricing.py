@@ -1,0 +1,153 @@
+"""Turn costs into *prices*: whole numbers, which add up exactly and so tie exactly.
+
+Sums of floats depend on their order, so rounding would decide between paths that should tie, where
+the fewest walls ought to. There are two kinds of pricing.
+
+- An *exact* pricing serves costs that are all multiples of one small amount. For octile moves, √2
+  becomes a ratio p / q, which orders paths as √2 does while they have fewer than q such multiples.
+- A *rounded* pricing multiplies each cost by a large scale and rounds it down. No path is then
+  cheaper than the lowest price says, and the path found is dearer by at most a unit for each term
+  of its sum. That proves it within 1e-9 of the best if its price is high enough for its steps. If
+  it is not, or if prices overflow, the search is repeated with another scale.
+"""
+
+import math
+import sys
+from collections.abc import Iterator
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from gridpath.engine.costs import CostRange
+
+# A float product can fall just short of the whole number that it stands for. This lifts it past,
+# and changes no whole number under MOST_EXACT_STEP.
+NUDGE = 1 + 2.0**-50
+MOST_EXACT_STEP = 1 << 48
+MOST_EXACT = 1 << 60  # the highest price of a path
+MOST_ROUNDED = (1 << 47) - 1024  # the same, which leaves `tiles` 14 bits for counting steps
+TYPICAL_STEP = 2.0**33  # the price that a rounded pricing first gives a typical step
+CERTAIN_BITS = 30  # a price is right to 1e-9 if it is so many bits more than its count of terms
+
+
+def roots_of_two() -> Iterator[tuple[int, int]]:
+    """Yield each q and p, up to 2^32, for which p / q is nearer √2 than any smaller ratio is."""
+    q = p = 1
+    while p < 1 << 32:
+        yield q, p
+        q, p = p + q, p + 2 * q
+
+
+ROOT_TWO = math.sqrt(2)
+ROOTS_OF_TWO = tuple(roots_of_two())
+LEAST_ROOT = 33461, 47321  # the smallest ratio that is within 1e-9 of √2
+ROUNDED_ROOT = 195025, 275807  # a little under √2, so that rounded prices stay lower bounds
+
+
+class Pricing(NamedTuple):
+    straight: Any  # the price of a straight step that costs 1: an int if exact, or else a float
+    diagonal: Any
+    denominator: int  # of the costs, or 0 if the pricing is rounded
+    most: int  # a higher price has overflowed
+    terms: int = 1  # how many rounded numbers make up one step's price
+
+    @property
+    def doubt_bits(self) -> int:
+        """A price is in doubt if, without so many low bits, it is no more than its count of steps."""
+        return CERTAIN_BITS + (self.terms - 1).bit_length()
+
+    def step_prices(self, cost: float) -> tuple[int, int]:
+        """Price a straight and a diagonal step into a cell of this cost, as a kernel would."""
+        if self.denominator:
+            whole = round(cost * self.denominator)
+            return whole * (self.straight // self.denominator), whole * (
+                self.diagonal // self.denominator
+            )
+        straight, diagonal = (min(cost * (scale * NUDGE), MOST_EXACT) for scale in self[:2])
+        return int(straight), int(diagonal)
+
+    def prices(self, costs: Any, is_diagonal: Any = False) -> NDArray[np.int64]:
+        """Price some costs, of which some may be a diagonal's. Huge ones stop just above `most`."""
+        scales = np.where(is_diagonal, self.diagonal, self.straight)
+        scale = self.denominator or scales
+        factor = scales // self.denominator if self.denominator else 1
+        with np.errstate(over="ignore"):
+            scaled = np.multiply(costs, scale * NUDGE, dtype=float) + (
+                0.5 if self.denominator else 0
+            )
+        whole: NDArray[np.int64] = np.minimum(scaled, self.most // factor * NUDGE + 2).astype(
+            np.int64
+        )
+        return whole * factor
+
+    def parts(self, price: Any) -> tuple[Any, Any]:
+        """Take an exact price, or an array of them, apart into its straight and diagonal costs."""
+        q, p = self.straight // self.denominator, self.diagonal // self.denominator
+        if q == p:
+            return price, 0
+        # Since p² is 2q² ± 1, multiplying by p undoes a multiplication by p, but for the sign.
+        diagonal = price % q * (p * (p * p - 2 * q * q) % q) % q
+        return (price - diagonal * p) // q, diagonal
+
+    def tells_cost(self, price: int) -> bool:
+        """Return whether `cost` gives the very cost of any path that has this price."""
+        q = self.denominator and self.straight // self.denominator
+        return q > 0 and (self.straight == self.diagonal or price < q * q)
+
+    def cost(self, price: Any) -> Any:
+        """Turn a price, or an array of them, back into a cost."""
+        is_fine = type(price) is not int and self.straight > self.denominator << 24
+        if not self.denominator or self.straight == self.diagonal or is_fine:
+            return price / self.straight
+        straight, diagonal = self.parts(price)
+        return (straight + diagonal * ROOT_TWO) / self.denominator
+
+    def within(self, limit: float) -> int:
+        """Return the highest price whose cost is within a limit. It may be more than `most`."""
+        scaled = min(limit * self.straight, 2 * MOST_EXACT)
+        if not self.tells_cost(int(scaled) + 1):
+            return int(scaled * (1 + 2.0**-31))  # which allows for the error of the ratio
+        if self.straight == self.diagonal:
+            return int(scaled)
+        # A price is within a half of its cost times `straight`, so only the nearest is in doubt.
+        return int(round(scaled) - (self.cost(round(scaled)) > limit))
+
+    def rescaled(self, factor: float, most: int = MOST_ROUNDED) -> "Pricing":
+        """Return a rounded pricing whose scale is about so many times this one's, and no more."""
+        return rounded(self.straight * factor, self.straight != self.diagonal, self.terms, most)
+
+    def is_fine_enough(self, costs: CostRange) -> bool:
+        """Return whether every price is sure to be right to 1e-9, whatever the path."""
+        is_finest = self.straight > sys.float_info.max / 16
+        return bool(
+            self.denominator
+            or is_finest
+            or costs.least_positive * self.straight >= 2 << self.doubt_bits
+        )
+
+
+def rounded(scale: float, is_octile: bool, terms: int, most: int = MOST_ROUNDED) -> Pricing:
+    """Choose a scale a little under this one that keeps short decimals whole, where it can."""
+    scale = min(max(scale, sys.float_info.min), sys.float_info.max / 4)
+    q, p = ROUNDED_ROOT if is_octile else (1, 1)
+    room = scale / q
+    base = 63.0 if room >= 63_000 else 1.0
+    base *= 10.0 ** max(0, math.floor(math.log10(room / base)))
+    multiple = math.ldexp(base, math.frexp(room / base)[1] - 1)
+    return Pricing(multiple * q, multiple * p, 0, most, terms)
+
+
+def first_pricing(costs: CostRange, is_octile: bool, terms: int, span: int) -> Pricing:
+    """Return an exact pricing if the costs allow one. `span` is the sum of the map's sides."""
+    most = max(1, costs.most * costs.denominator)
+    room = min(MOST_EXACT / (4 * span * most), 1 << 31) * (most < MOST_EXACT_STEP)
+    q, p = max((each for each in ROOTS_OF_TWO if each[1] <= room), default=(0, 0))
+    if not is_octile:
+        q = p = int(most < MOST_EXACT_STEP)
+    if costs.denominator and q >= (LEAST_ROOT[0] if is_octile else 1):
+        return Pricing(
+            q * costs.denominator, p * costs.denominator, costs.denominator, MOST_EXACT, terms
+        )
+    step = max(2 * TYPICAL_STEP * terms, MOST_ROUNDED / 8 / span)  # a small map has digits to spare
+    return rounded(step / costs.typical, is_octile, terms)

@@ -1,0 +1,123 @@
+"""Relax the moves that spend some budget, from a settled page to the same tile's higher layers.
+
+The prices that such moves give are gathered in the scratch page ENTERED, and what each spends in
+TOLLS. Then each amount in turn is passed to the page that many walls higher.
+"""
+
+from gridpath.jit import Vector, helper, helper_for
+from gridpath.jit.vectors import any_lane, lowest, minimum, select, total
+from gridpath.kernels.protocol import SOLID
+from gridpath.kernels.tiles.describe import cell_at, outside, spends_at
+from gridpath.kernels.tiles.pages import (
+    ENTERED,
+    HEADER_SIZE,
+    LAYER,
+    LEFT,
+    SLOT,
+    STRAIGHT_PRICE,
+    TOLLS,
+    TOP,
+    TURNED,
+    UNREACHED,
+    TileState,
+    enqueue,
+    estimate,
+    gap,
+    keys_unless,
+    open_page,
+    row_of,
+    set_row,
+)
+from gridpath.kernels.tiles.sweeps import by_move, by_tolls, entering, leaving, sideways
+
+
+@helper
+def break_walls(state: TileState, page: int, column_gaps: tuple[Vector, Vector]) -> None:
+    most = min(state.budget - state.headers[page * HEADER_SIZE + LAYER], SOLID - 1)
+    spend = enter_walls(state, page) if state.spends is None else 1
+    while spend <= most:
+        # With a table, the moves into one cell may spend different amounts, so each is gathered apart.
+        is_useful, following = True, SOLID
+        if state.spends is not None:
+            is_useful, following = enter_by_table(state, page, spend)
+        if is_useful:
+            following = min(following, relax_wall_layer(state, page, spend, column_gaps))
+        spend = following
+
+
+@helper
+def enter_walls(state: TileState, page: int) -> int:
+    """Gather the walls whose price a step would lower. Return the least of their tolls."""
+    last, zeros = len(state.lanes) - 1, state.lanes & 0
+    least, above, prices = zeros + SOLID, zeros + state.far, row_of(state, page, 0)
+    for row in range(last + 1):
+        below = row_of(state, page if row < last else UNREACHED, row + 1)
+        into = sideways(state, leaving(state, prices, STRAIGHT_PRICE, row))
+        into = into + entering(state, STRAIGHT_PRICE, row)
+        into = minimum(into, by_tolls(state, above, max(row - 1, 0), row, 0, zeros))
+        into = minimum(into, by_tolls(state, below, min(row + 1, last), row, 0, zeros))
+        # The page is settled, so only a cell that is not open can be lowered.
+        tolls = row_of(state, TOLLS, row) | select(into >= prices, zeros + SOLID, 0)
+        set_row(state, ENTERED, row, into)
+        set_row(state, TOLLS, row, tolls)
+        least, above, prices = minimum(least, tolls), prices, below
+    return lowest(least)
+
+
+@helper_for("spends")
+def enter_by_table(state: TileState, page: int, spend: int) -> tuple[bool, int]:
+    """Gather the moves that spend just this much and would lower a price.
+
+    Return whether there are any, and the next amount that such a move spends.
+    """
+    top, left = state.headers[page * HEADER_SIZE + TOP], state.headers[page * HEADER_SIZE + LEFT]
+    last, solid = len(state.lanes) - 1, state.lanes | SOLID
+    following, gathered, beyond = solid, solid & 0, outside(state, left)
+    for row in range(last + 1):
+        prices, cell = row_of(state, page, row), cell_at(state, top, left, row)
+        into = prices
+        for direction in range(9):
+            source = row - (direction // 3 - 1)
+            if direction != 4 and (direction & 1 or state.has_diagonals) and 0 <= source <= last:
+                before = row_of(state, page, source)
+                offered = by_move(state, before, source, row, direction % 3 - 1, 0, direction)
+                spends = select(offered < prices, spends_at(state, direction, cell) | beyond, SOLID)
+                into = select(spends == spend, minimum(into, offered), into)
+                following = minimum(following, select(spends > spend, spends, SOLID))
+        set_row(state, ENTERED, row, into)
+        set_row(state, TOLLS, row, select(into == prices, solid, spend))
+        gathered = gathered | into ^ prices
+    state.work += 1
+    return any_lane(gathered), lowest(following)
+
+
+@helper
+def relax_wall_layer(
+    state: TileState, page: int, spend: int, column_gaps: tuple[Vector, Vector]
+) -> int:
+    """Pass the gathered prices that spend this much up. Return the next amount that was gathered."""
+    headers, at = state.headers, page * HEADER_SIZE
+    top, walls = headers[at + TOP], headers[at + LAYER] + spend
+    above = UNREACHED
+    if walls < state.layers:
+        above = open_page(state, headers[at + SLOT] + spend, top, headers[at + LEFT], walls)
+    target = above if above != UNREACHED else TURNED  # with no layer, only the key is wanted
+    least_key, following = state.lanes | 2 * state.far + 1, state.lanes | SOLID
+    lowered = state.lanes & 0
+    for row in range(len(state.lanes)):
+        spends, known = row_of(state, TOLLS, row), row_of(state, above, row)
+        new = minimum(known, keys_unless(state, row_of(state, ENTERED, row), spends != spend))
+        set_row(state, target, row, new)
+        lowered = lowered + select(new == known, state.lanes & 0, 1)
+        ahead = estimate(state, column_gaps, gap(top + row, state.goal_top, state.goal_bottom))
+        least_key = minimum(least_key, keys_unless(state, new + ahead, new == known))
+        following = minimum(following, select(spends > spend, spends, SOLID))
+    state.work += 1
+    state.labels += total(lowered)
+    key = lowest(least_key)
+    if key <= 2 * state.far:
+        if above != UNREACHED:
+            enqueue(state, above, key, walls)
+        else:
+            state.overflow_key = min(state.overflow_key, key)
+    return lowest(following)

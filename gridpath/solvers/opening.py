@@ -1,0 +1,108 @@
+"""The first search of `auto`, kept ready for the next query that differs only in its ends.
+
+A game asks thousands of short queries with the same options. Planning one takes Python several times
+as long as searching it, so the plan is kept: the problem, and a snapshot of the search at its start.
+"""
+
+from copy import copy
+
+from gridpath.engine.engine import Engine
+from gridpath.engine.problem import Problem
+from gridpath.kernels.protocol import EXHAUSTED, IMPROVED, SOLID
+from gridpath.model.query import Query
+from gridpath.model.result import Result
+from gridpath.solvers import auto, course_for, shortest
+from gridpath.solvers.rescaling import is_sure
+from gridpath.solvers.routes import RouteSearch
+from gridpath.solvers.search import Outcome
+from gridpath.solvers.ties import needs_straightening, straighten
+
+
+def solve(engine: Engine, query: Query) -> Result:
+    """Answer a query as `shortest` would."""
+    if len(query.starts) == 1 == len(query.goals) and query.goal_costs is None:
+        openings = engine.openings  # which is replaced if the graphs are dropped meanwhile
+        try:
+            opening: _Opening | None = openings.pop()
+        except IndexError:
+            opening = None
+        if opening and (opening.options is not query.options or opening.k != query.k):
+            opening.release()
+            opening = None
+        if opening := opening or _plan(engine, query):
+            result = opening.answer(query)
+            if opening.is_intact:
+                openings.append(opening)
+            return result
+    return shortest(engine.pose(query), query.options.solver).result(query)
+
+
+def _plan(engine: Engine, query: Query) -> "_Opening | None":
+    """Return None unless a kernel's own path and price are the whole answer."""
+    # A larger budget is cut to suit the ends, and rounded prices may need another scale.
+    if query.options.solver != "auto" or query.k is None or query.k >= SOLID:
+        return None
+    problem = engine.pose(query)
+    graph = problem.graph
+    if (
+        graph.links
+        or "a large agent with a budget" in graph.features
+        or not problem.pricing.denominator
+    ):
+        return None
+    solver = next((row.solver for row in auto.rows_for(problem) if not row.delay), None)
+    if not solver or not issubclass(solver, RouteSearch):
+        return None
+    search = solver(problem)
+    return _Opening(query, problem, search) if not search.has_given_up else None
+
+
+class _Opening:
+    def __init__(self, query: Query, problem: Problem, search: RouteSearch) -> None:
+        self.options, self.k, self.is_intact = query.options, query.k, True
+        self._problem, self._search, self._state = problem, search, search.state
+        self._run, self._trace, self._rooms = search.prepare_short_run(auto.FIRST_TURN)
+        self._snapshot = search.state.snapshot()
+        self._origin, self._stride = search.state.origin, search.state.stride
+        self._straightens = needs_straightening(problem)
+
+    def answer(self, query: Query) -> Result:
+        state, ((top, left),), ((bottom, right),) = self._state, query.starts, query.goals
+        state.restart(self._snapshot)
+        state.starts[0] = self._origin + top * self._stride + left
+        state.goals[0] = self._origin + bottom * self._stride + right
+        if self._run() == IMPROVED and self._trace() == EXHAUSTED:
+            path, broken = self._rooms
+            path, broken = path[state.path_at >> 1 :].copy(), broken[state.broken_at >> 1 :].copy()
+            if (cost := self._search.exact_cost(len(path))) is not None:
+                if self._straightens:
+                    straighten(self._problem, path)
+                return Result(
+                    len(path),
+                    cost,
+                    state.walls,
+                    path,
+                    broken,
+                    self.k or 0,
+                    self._search.name,
+                    query,
+                )
+        return self._finish().result(query)
+
+    def _finish(self) -> Outcome:
+        """Let the rest of `auto` carry on from where the first turn stopped."""
+        state, search = self._state, copy(self._search)
+        search.problem = problem = self._problem._replace(
+            starts=(state.starts[0],), goals=(state.goals[0],)
+        )
+        course = course_for(problem, "auto")
+        course.adopt(search)
+        outcome = course.next_outcome()
+        self.is_intact = search.is_as_planned(state, self._rooms)
+        if self.is_intact:
+            del course.searches[type(search)]
+        course.release()
+        return outcome if is_sure(problem, outcome) else shortest(problem, "auto")
+
+    def release(self) -> None:
+        self._search.release()
