@@ -44,7 +44,7 @@ def batch(
     `images` is a folder in which to draw a picture for each row.
 
     With `closest`, each row also has `partial`. With `world`, the ends are points (x, y). Those
-    points, `limit`, `radius` and each row's cost are then in that map's own units.
+    points, `limit`, `radius`, `turn_cost` and each row's cost are then in that map's own units.
 
     Maps are solved in this process, on `jobs` new ones, or on `executor`, which is then given
     enough work for `jobs` workers: by default, as many as this machine has cores.

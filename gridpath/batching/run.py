@@ -19,10 +19,10 @@ from gridpath.batching.work import Outcome, Task, gather, read_map
 from gridpath.errors import GridError, naming, quote
 from gridpath.formats.costs import Costs
 from gridpath.formats.guard import check_outputs, identity
-from gridpath.formats.options import Reading, check
+from gridpath.formats.options import Options, Reading, check
 from gridpath.model import arrays
 from gridpath.model.options import checked_options
-from gridpath.model.surface import Surface
+from gridpath.model.surface import checked_surface
 from gridpath.model.values import flag, whole_number
 
 MOST_BUDGETS = 100_000
@@ -53,16 +53,25 @@ def make_task(
         costs = costs if isinstance(costs, Costs) else Costs(costs)
         costs = costs._replace(values=arrays.costs(arrays.numbers(costs.values, "costs")))
     return Task(
-        tuple(dict.fromkeys(budgets)) or (None,), options, _normal(query), costs, tuple(routes)
+        tuple(dict.fromkeys(budgets)) or (None,),
+        options,
+        _normal(query, options),
+        costs,
+        tuple(routes),
     )
 
 
-def _normal(query: dict[str, Any]) -> dict[str, Any]:
+def _normal(query: dict[str, Any], reading: Options) -> dict[str, Any]:
     """Check and normalise a query's options, and drop the defaults, so `resume` can compare."""
+
+    def checked_for(*shape: int) -> Any:
+        surface = checked_surface(shape, reading.hex, reading.wrap, False, False)
+        return checked_options(surface, query)
+
     try:  # The maps are not known yet, so the options may suit either 3-D or 2-D.
-        options = checked_options(Surface((1, 1, 1)), query)
+        options = checked_for(1, 1, 1)
     except GridError:
-        options = checked_options(Surface((1, 1)), query)
+        options = checked_for(1, 1)
     given = {name: query[name] for name in ("solver", "moves", "corners") if name in query}
     return given | {name: getattr(options, name) for name in sorted(options.features)}
 

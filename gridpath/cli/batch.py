@@ -48,6 +48,7 @@ if TYPE_CHECKING:
 )
 @options.solver_option
 @options.closest_option
+@options.turn_options
 @options.search_options
 @options.setup_options
 def command(

@@ -19,6 +19,7 @@ _MOST_ENDS = 6
 
 @click.command("info")
 @options.map_argument
+@options.shape_options
 @options.world_option
 @options.setup_options
 def command(name: str | None, setup: options.Setup) -> None:
@@ -52,6 +53,10 @@ def _facts(grid: Grid, setup: options.Setup) -> Iterator[tuple[str, str]]:
         yield "maps", f"{len(info.maps)} ({offered(info.maps)}){read}"
     axes = ("layers", "rows", "columns")[-len(grid.shape) :]
     yield "size", f"{'x'.join(map(str, grid.shape))} ({' x '.join(axes)})"
+    if grid.hex:
+        yield "hex", grid.hex
+    if any(grid.wrap):
+        yield "wrap", "opposite sides are joined"
     if info.lattice:
         yield "lattice", info.lattice
     if info.placement:

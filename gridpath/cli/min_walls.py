@@ -16,6 +16,7 @@ if TYPE_CHECKING:
 @options.map_argument
 @options.solver_option
 @report_options
+@options.turn_options
 @options.search_options
 @options.setup_options
 def command(name: str | None, solver: SolverName, report: Report, setup: options.Setup) -> None:

@@ -22,7 +22,18 @@ if TYPE_CHECKING:
 
 Decorator = Callable[[Callable[..., Any]], Callable[..., Any]]
 
-_RULES = "moves", "corners", "limit", "size", "radius", "closest"
+_RULES = (
+    "moves",
+    "corners",
+    "limit",
+    "size",
+    "radius",
+    "closest",
+    "turn_cost",
+    "facing",
+    "step_cost",
+    "crossings",
+)
 
 
 def stacked(*options: Decorator) -> Decorator:
@@ -71,6 +82,12 @@ class Setup:
     size: int | None = None
     radius: float | None = None
     closest: bool = False
+    turn_cost: float | None = None
+    facing: tuple[int, ...] | None = None
+    step_cost: str | None = None
+    crossings: bool = False
+    hex: str | None = None
+    wrap: bool = False
     world: bool = False
 
     @property
@@ -142,7 +159,7 @@ class Setup:
         return make_query(grid.shape, grid.info, None, None, None, options)
 
     def has_unit_steps(self, grid: Grid) -> bool:
-        return grid.costs is None and self.moves != "octile"
+        return grid.costs is None and self.moves != "octile" and not self.turn_cost
 
 
 def map_name(name: str | None) -> str:
@@ -166,6 +183,14 @@ def _end(text: str, name: str, world: bool) -> str | tuple[float, ...]:
     if not world:
         raise GridError(f"--{name} {quote(text)} must be whole numbers R,C, or X,Y with --world")
     return point
+
+
+def _direction(context: object, parameter: object, text: str | None) -> tuple[int, ...] | None:
+    if text is None:
+        return None
+    if not re.fullmatch(" *[-+]?[0-9]{1,30} *, *[-+]?[0-9]{1,30} *", pair := text.strip("()[]")):
+        raise GridError(f"--facing {quote(text)} must be a move DR,DC, such as -1,0 for up")
+    return tuple(map(int, pair.split(",")))
 
 
 def budget(grid: Grid, k: int | None) -> int | None:
@@ -218,10 +243,26 @@ solver_option = click.option(
 world_option = click.option(
     "--world", is_flag=True, help="Positions are X,Y, and lengths are in the file's own units."
 )
+shape_options = stacked(
+    _choice("--hex", "odd-r even-r odd-q even-q", "Hexagons, with these rows or columns shifted."),
+    click.option("--wrap", is_flag=True, help="A move off one side enters at the other."),
+)
+turn_options = stacked(
+    click.option("--turn-cost", type=float, metavar="C", help="The cost of turning a right angle."),
+    click.option(
+        "--facing",
+        metavar="DR,DC",
+        callback=_direction,
+        help="The direction before the first move.",
+    ),
+)
 search_options = stacked(
     click.option("--limit", type=float, metavar="COST", help="A dearer path counts as none."),
     click.option("--size", type=int, metavar="N", help="The agent covers N x N cells."),
     click.option("--radius", type=float, metavar="R", help="The agent is a disc of radius R."),
+    _choice("--step-cost", "entered mean", "Pay for the cell entered, or the mean of both cells."),
+    click.option("--crossings", is_flag=True, help="K counts walls crossed, however wide."),
+    shape_options,
     world_option,
 )
 closest_option = click.option(

@@ -22,6 +22,7 @@ if TYPE_CHECKING:
 )
 @report_options
 @options.closest_option
+@options.turn_options
 @options.search_options
 @options.setup_options
 def command(
@@ -35,8 +36,8 @@ def command(
 ) -> None:
     """Print the length of the shortest path, or -1.
 
-    The length counts cells, both ends included. With costs, octile moves or --world, the cost is
-    printed instead. MAP is a file, or - for stdin.
+    The length counts cells, both ends included. With costs, a turn cost, octile moves or --world,
+    the cost is printed instead. MAP is a file, or - for stdin.
 
     \b
     Examples:

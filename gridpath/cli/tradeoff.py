@@ -17,6 +17,7 @@ if TYPE_CHECKING:
 @click.option("-k", "--k", type=int, metavar="K", help="Stop here.  [default: when no wall helps]")
 @options.solver_option
 @click.option("--json", "as_json", is_flag=True, help='Print a list of {"walls", "length"}.')
+@options.turn_options
 @options.search_options
 @options.setup_options
 def command(
@@ -24,8 +25,8 @@ def command(
 ) -> None:
     """Show what each extra wall buys.
 
-    Lists every budget that shortens the path. With costs, octile moves or --world, the second
-    column is the cost. The file's own K is ignored.
+    Lists every budget that shortens the path. With costs, a turn cost, octile moves or --world,
+    the second column is the cost. The file's own K is ignored.
 
     \b
     Example:

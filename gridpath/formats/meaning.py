@@ -42,10 +42,11 @@ def to_grid(sheet: Sheet, options: Options, format_name: str) -> Grid:
     if solid.any():
         layers["solid"] = solid
     spread: dict[str, Any] = {name: legend.spread(layer) for name, layer in layers.items()}
-    grid = Grid(legend.spread(walls), **spread)
+    grid = Grid(legend.spread(walls), **spread, hex=options.hex or sheet.hex, wrap=options.wrap)
     world = placement if options.world else None
     starts = _positions(grid, legend, options.start or Ends(markers[0]), "start", world)
     goals = _positions(grid, legend, options.goal or Ends(markers[1]), "goal", world)
+    transform = sheet.transform or (placement.transform(grid.shape[0]) if placement else ())
     info = MapInfo(
         sheet.k,
         starts or own_starts,
@@ -58,7 +59,7 @@ def to_grid(sheet: Sheet, options: Options, format_name: str) -> Grid:
         *sheet.choice,
         sheet.lattice,
         tuple(sheet.doubtful_ends.items()),
-        sheet.transform or (placement.transform(grid.shape[0]) if placement else ()),
+        () if grid.hex else transform,
         sheet.crs,
         packed(legend.spread(unknown)) if unknown.any() else b"",
     )
@@ -67,10 +68,12 @@ def to_grid(sheet: Sheet, options: Options, format_name: str) -> Grid:
 
 
 def _placement(sheet: Sheet, options: Options) -> Placement | None:
-    if sheet.placement and sheet.placement.is_usable:
-        return sheet.placement
     why = sheet.why_unplaced
-    if sheet.placement:
+    if options.hex and not sheet.hex:
+        why = "its file does not place hexagons"
+    elif sheet.placement and sheet.placement.is_usable:
+        return sheet.placement
+    elif sheet.placement:
         why = "its cell size or origin is not a usable number"
         sheet.notes.append(f"the map has no resolution: {why}")
     if options.world:

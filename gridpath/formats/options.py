@@ -3,9 +3,13 @@
 import math
 import numbers
 from collections.abc import Iterable, Sequence
-from typing import Any, NamedTuple, TypedDict
+from typing import Any, NamedTuple, TypedDict, get_args
+
+import numpy as np
 
 from gridpath.errors import GridError, quote
+from gridpath.model.surface import HexLayout
+from gridpath.model.values import flag
 
 Symbol = str | float
 _MOST_LISTED = 12
@@ -30,6 +34,8 @@ class Reading(TypedDict, total=False):
     layer: str | int | None
     frame: str | None
     cell: int | str | None
+    hex: HexLayout | None
+    wrap: bool | Sequence[bool] | None
 
 
 class Ends(NamedTuple):
@@ -54,6 +60,8 @@ class Options(NamedTuple):
     frame: str | None = None
     cell: int | str | None = None  # The side of a cell, or "auto".
     world: bool = False  # The ends are points (x, y). Only the commands set this.
+    hex: HexLayout | None = None
+    wrap: bool | tuple[bool, ...] = False
 
     @property
     def symbols(self) -> tuple[str, ...]:
@@ -90,6 +98,7 @@ CHOICES = {
     "values": ("hardness", "cost"),
     "unknown": ("wall", "free", "solid"),
     "frame": ("skip", "keep"),
+    "hex": get_args(HexLayout),
 }
 
 
@@ -108,6 +117,9 @@ def check(reading: Reading, world: bool = False) -> Options:
             given[name] = tuple(_symbol(item, name) for item in _several(value))
         elif name in ("start", "goal"):
             given[name] = _points(_ends(value, name), name) if world else _ends(value, name)
+        elif name == "wrap":
+            axes = tuple(flag(axis, name) for axis in _several(value))
+            given[name] = axes[0] if np.ndim(value) == 0 else axes
         elif name == "cell":
             given[name] = _cell(value)
         elif name == "threshold" and not _is_finite(value):

@@ -11,6 +11,7 @@ from numpy.typing import NDArray
 from gridpath.errors import GridError, quote
 from gridpath.model.info import Choice
 from gridpath.model.positions import Position
+from gridpath.model.surface import HexLayout
 from gridpath.model.world import Placement, Transform
 
 
@@ -31,6 +32,7 @@ class Sheet:
     # For `--cell`, this returns a picture's walls without its coloured marks, as two masks: the
     # dark pixels, and the dark and faint pixels together.
     inks: Callable[[], Sequence[NDArray[np.bool_]]] | None = None
+    hex: HexLayout | None = None  # The file says that its cells are hexagons.
     lattice = ""  # A description of the cells that `--cell` found.
     format = ""  # A reader of several formats says here which one it found.
     is_packed = False  # Each cell was one character, with nothing between cells.

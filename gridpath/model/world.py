@@ -98,10 +98,10 @@ class Units(NamedTuple):
     placement: Placement | None
 
     def in_cells(self, query: dict[str, Any]) -> dict[str, Any]:
-        """Convert a query's limit and radius to cells. Bad values are left for its own checks."""
+        """Convert a query's lengths to cells. Bad values are left for its own checks."""
         if not self.placement:
             return query
-        lengths = (name for name in ("limit", "radius") if (query.get(name) or 0) > 0)
+        lengths = (name for name in ("limit", "radius", "turn_cost") if (query.get(name) or 0) > 0)
         return query | {name: query[name] / self.placement.resolution for name in lengths}
 
     def points(self, cells: Any) -> NDArray[Any]:
