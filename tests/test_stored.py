@@ -15,6 +15,7 @@ import gridpath
 FIRST = Path(__file__).parent / "stored" / "pickles-1"
 SECOND = FIRST.with_name("pickles-2")
 WITH_RADIUS = FIRST.with_name("pickles-2-radius")
+THIRD = FIRST.with_name("pickles-3")
 RASTER = "ncols 5\nnrows 3\nxllcorner 10\nyllcorner 20\ncellsize 0.5\n" + "0 0 0 1 0\n" * 3
 MARKED = "S.#.\n.##.\n..#E\n"
 JUMPS = {"moves": [(0, 1), (2, 0)], "start": [(0, 0), (1, 0)], "goal": (2, 3)}
@@ -29,6 +30,26 @@ def second_samples():
         "partial-path": gridpath.solve(grid, 2, size=2, closest=True),
         "field": gridpath.distance_field(grid, 2, goal=(0, 4)),
         "range": gridpath.distance_field(grid, 1, start=(0, 0), moves="octile", limit=2.5),
+    }
+
+
+def third_samples():
+    """As `pickles-3` holds them. The field has 70 goals, and only the last is free to end on."""
+    tolls = {(0, 1): [[0.5] * 6] * 2}
+    links = [((0, 1), (1, 3), 0.25), ((1, 3), (0, 0))]
+    room = np.zeros((8, 10), bool)
+    room[0, 1] = True
+    goals = np.ones(room.shape, bool)
+    goals[0] = False
+    goal_costs = np.full(room.shape, 12.5)
+    goal_costs[-1, -1] = 0
+    return {
+        "hex-grid": gridpath.Grid([[0, 1, 0], [0, 1, 0], [0, 0, 0]], hex="odd-r"),
+        "joined-grid": gridpath.Grid(
+            [[0] * 6] * 2, wrap=(False, True), links=links, edge_costs=tolls
+        ),
+        "turning-path": gridpath.solve([[0] * 3] * 3, turn_cost=1.5, facing=(1, 0)),
+        "desire-field": gridpath.distance_field(room, 1, goal=goals, goal_costs=goal_costs),
     }
 
 
@@ -109,6 +130,33 @@ def test_a_stored_radius_keeps_the_body_that_it_had(cycle):
     assert gridpath.draw(walls, path) != gridpath.draw(walls, field)
 
 
+@pytest.mark.parametrize("cycle", [lambda value: value, again])
+def test_hexagons_wrapping_links_and_the_costs_of_edges(cycle):
+    board, world = (cycle(stored(f"{name}-grid", THIRD)) for name in ("hex", "joined"))
+    assert (board.hex, board.wrap, board.links) == ("odd-r", (False, False), ())
+    assert gridpath.solve(board).path.tolist() == [[0, 0], [1, 0], [2, 1], [2, 2]]
+    assert (world.hex, world.wrap) == (None, (False, True))
+    assert world.links == (((0, 1), (1, 3), 0.25), ((1, 3), (0, 0)))
+    assert world.edge_costs[0, 1].tolist() == [[0.5] * 6] * 2
+    assert gridpath.solve(world, goal=(0, 5)).cost == 1
+    assert gridpath.solve(world, goal=(1, 3)).cost == 1.75
+    assert gridpath.solve(world, start=(1, 3), goal=(0, 0)).cost == 1
+
+
+@pytest.mark.parametrize("cycle", [lambda value: value, again])
+def test_the_costs_of_turns_and_goals(cycle):
+    path, field = (cycle(stored(name, THIRD)) for name in ("turning-path", "desire-field"))
+    assert (path.cost, path.path.tolist()) == (5.5, [[0, 0], [1, 0], [2, 0], [2, 1], [2, 2]])
+    assert path == third_samples()["turning-path"]
+    assert gridpath.waypoints([[0] * 3] * 3, path)[[0, -1]].tolist() == [[0, 0], [2, 2]]
+    assert field.costs[1].tolist() == [12.5, 12.5, 12.5, 12, 11, 10, 9, 8, 7, 6]
+    assert field.sources[1].tolist() == [0, 1, 2] + [69] * 7
+    assert field.costs_at([(0, 1), (0, 1)], k=[1, 0]).tolist() == [13.5, -1]
+    assert field.step([(1, 0), (1, 9)]).tolist() == [[1, 0], [2, 9]]
+    field.grid.edit([(7, 9)], solid=True)
+    assert field.costs[1].tolist() == [12.5] * 10
+
+
 def test_a_process_that_has_imported_nothing_loads_them():
     code = "import pickle, sys; print([pickle.load(open(f, 'rb')) for f in sys.argv[1:]])"
     files = FIRST / "no-path.pickle", FIRST / "header-grid.pickle"
@@ -125,8 +173,9 @@ def test_new_pickles_name_only_public_classes():
                 named.add(name)
             return super().find_class(module, name)
 
-    Noting(io.BytesIO(pickle.dumps([gridpath.parse(MARKED), second_samples()]))).load()
-    for path in SECOND.iterdir():
+    samples = gridpath.parse(MARKED), second_samples(), third_samples()
+    Noting(io.BytesIO(pickle.dumps(samples))).load()
+    for path in *SECOND.iterdir(), *THIRD.iterdir():
         Noting(io.BytesIO(path.read_bytes())).load()
     assert named == {"Field", "Grid", "Result"}
 
