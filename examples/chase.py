@@ -25,7 +25,7 @@ print("a giant would", "stop short at" if raid.partial else "reach", tuple(raid.
 for frame in range(1, 100):
     player = ESCAPE[min(frame, len(ESCAPE)) - 1]
     field = gridpath.distance_field(grid, k=strength.max(), goal=player)
-    places = field.step(places, k=strength)
+    places = field.step(places, k=strength, avoid=True)  # no two end on one cell
 
     smashes = grid.walls[tuple(places.T)]
     for name, place in zip(names[smashes], places[smashes].tolist(), strict=True):

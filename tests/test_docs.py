@@ -1,8 +1,13 @@
-"""The examples in the docs run, and print what the docs say."""
+"""The examples in the docs run, and print what the docs say.
+
+To draw `docs/pictures` again, run this file with RENEW_PICTURES=1 in the environment.
+"""
 
 import doctest
+import inspect
 import os
 import re
+import runpy
 import shlex
 import shutil
 import socket
@@ -19,6 +24,7 @@ from gridpath.solvers import SOLVERS
 ROOT = Path(__file__).parent.parent
 PAGES = [*sorted(ROOT.glob("*.md")), *sorted((ROOT / "docs").glob("*.md"))]
 FLAGS = doctest.ELLIPSIS | doctest.NORMALIZE_WHITESPACE
+PACKAGES = {"games.md": ["scipy"], "terrain.md": ["rasterio", "scipy", "skimage"]}
 
 needs_bash = pytest.mark.skipif(os.name != "posix" or not shutil.which("bash"), reason="needs bash")
 
@@ -43,17 +49,31 @@ def pages_with(language):
     return pytest.mark.parametrize("path", found, ids=lambda path: path.name)
 
 
+def prepared(path):
+    """Return a page's text, or skip the test if the page needs a package that is missing."""
+    for package in PACKAGES.get(path.name, ()):
+        pytest.importorskip(package)
+    return path.read_text("utf-8")
+
+
 @pages_with("pycon")
 def test_python_sessions(path):
-    session = "\n".join(blocks(path.read_text("utf-8"), "pycon"))
+    text = prepared(path)
+    for script in re.findall(r"^\$ python (examples/\w+\.py)$", text, re.MULTILINE):
+        runpy.run_path(script, run_name="__main__")  # It writes files that the session reads.
+    session = "\n".join(blocks(text, "pycon"))
     test = doctest.DocTestParser().get_doctest(session, {}, path.name, str(path), 0)
     assert doctest.DocTestRunner(optionflags=FLAGS).run(test).failed == 0
+    for name in re.findall(r"\]\(pictures/(.+?)\)", text):
+        assert Path(name).exists(), "the page shows a picture that its examples do not draw"
+        if os.environ.get("RENEW_PICTURES"):
+            shutil.copy(name, path.parent / "pictures")
 
 
 @needs_bash
 @pages_with("console")
 def test_shell_sessions(path):
-    session = "".join(blocks(path.read_text("utf-8"), "console"))
+    session = "".join(blocks(prepared(path), "console"))
     for line, expected in re.findall(r"^\$ (.*)\n((?:(?!\$ ).*\n)*)", session, re.MULTILINE):
         done = subprocess.run(["bash", "-c", f"exec 2>&1; {line}"], capture_output=True, text=True)
         assert doctest.OutputChecker().check_output(expected, done.stdout, FLAGS), done.stdout
@@ -104,6 +124,9 @@ def test_the_pandas_example(command, monkeypatch):
 
 def test_everything_public_is_documented():
     assert [name for name in gridpath.__all__ if name not in page("library.md")] == []
+    for function in gridpath.Grid, gridpath.solve, gridpath.distance_field, gridpath.warm:
+        keywords = inspect.signature(function).parameters
+        assert [name for name in keywords if name not in page("library.md")] == []
     assert [name for name in SOLVERS if f"## `{name}`" not in page("solvers.md")] == []
     manual = "".join(map(page, ("cli.md", "formats.md", "batch.md")))
     for name in cli.COMMANDS:

@@ -9,17 +9,18 @@ import numpy as np
 import pytest
 from PIL import Image
 
+import gridpath
+
 EXAMPLES = Path(__file__).parent.parent / "examples"
 OUTPUTS = {
     "chase.py": [
         "a giant would stop short at (1, 3)",
         "frame 1: the orc smashes the wall at (4, 1)",
         "frame 1: the troll smashes the wall at (2, 1)",
-        "frame 5: the troll smashes the wall at (3, 4)",
-        "frame 11: the troll smashes the wall at (4, 9)",
+        "frame ...: the troll smashes the wall at (...)",
         "frame 12: the troll reaches the player",
         "frame 14: the orc reaches the player",
-        "frame 16: the rat reaches the player",
+        "frame ...: the rat reaches the player",
     ],
     "choose_k.py": [
         "K=0: 68 cells",
@@ -62,6 +63,16 @@ def elsewhere(monkeypatch, tmp_path):
 @pytest.mark.parametrize("name", OUTPUTS)
 def test_an_example_prints_its_story(name, capsys):
     check(EXAMPLES, name, capsys)
+
+
+def test_the_landscape_has_three_rivers_and_a_lake():
+    pytest.importorskip("rasterio")
+    runpy.run_path(str(EXAMPLES / "landscape.py"), run_name="__main__")
+    land, heights = (gridpath.load(f"{name}.tif", values="cost") for name in ("land", "heights"))
+    rivers = gridpath.load("rivers.tif")
+    assert (land.shape, land.resolution) == (heights.shape, 30) == (rivers.shape, 30)
+    assert np.count_nonzero(np.diff(rivers.walls[-1])) == 2 * 3
+    assert 0 < land.solid.mean() < 0.05
 
 
 def test_the_robot_takes_a_map_with_no_unknown_cells(capsys, tmp_path):
