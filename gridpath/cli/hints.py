@@ -135,14 +135,17 @@ def _nearest_fit(grid: Grid, body: Body, end: Position) -> Position | None:
 
     mirrored = tuple((-row, -last, -first) for row, first, last in reversed(body))
     before, after = margins(body)
-    reach = 8
+    reach = max(grid.shape) if any(grid.wrap) else 8
     while True:  # Look in ever larger boxes, so that a near answer is quick on a huge map.
         box = tuple(slice(max(0, at - reach - before), at + reach + after + 1) for at in end)
         blocked = grid.walls[box] if grid.solid is None else grid.walls[box] | grid.solid[box]
         inside = tuple(slice(before, max(0, side - after)) for side in blocked.shape)
         fits = np.argwhere(~covered(blocked, mirrored)[inside])
         fits += [side.start + before for side in box]
-        squares = ((fits - end) ** 2).sum(1)
+        points, weights = grid.surface.points(np.vstack([end, fits]))
+        gaps = abs(points[1:] - points[0])
+        gaps = np.where(grid.wrap, np.minimum(gaps, grid.shape - gaps), gaps)
+        squares = gaps**2 @ weights / weights.max()
         is_whole_map = reach >= max(grid.shape)
         if len(fits) and (is_whole_map or squares.min() <= reach**2):
             return tuple(fits[squares.argmin()].tolist())

@@ -14,7 +14,7 @@ from gridpath.model.world import transformed
 
 def check(grid: Grid) -> None:
     """Refuse a map on which no path could be written."""
-    if not grid.info.transform:
+    if not (grid.info.transform or grid.info.placement):
         raise GridError("--geojson needs a map with a place in the world, and this one has none")
     _coordinates(grid, np.array([grid.shape]) // 2)
 

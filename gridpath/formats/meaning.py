@@ -60,7 +60,7 @@ def to_grid(sheet: Sheet, options: Options, format_name: str) -> Grid:
         sheet.lattice,
         tuple(sheet.doubtful_ends.items()),
         () if grid.hex else transform,
-        sheet.crs,
+        "" if grid.hex else sheet.crs,
         packed(legend.spread(unknown)) if unknown.any() else b"",
     )
     grid.info = info

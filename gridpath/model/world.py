@@ -9,6 +9,7 @@ from numpy.typing import NDArray
 
 from gridpath.errors import GridError, quote
 from gridpath.model.positions import Position
+from gridpath.model.surface import is_shifted
 
 DIGITS = 14  # Results are rounded to this many significant digits, which hides float noise.
 _LARGEST = 1e9  # Neither a resolution nor its inverse may exceed this.
@@ -20,18 +21,60 @@ _SQUARE = 1e-6  # A cell's sides may differ by this fraction, and it still count
 Transform = tuple[float, ...]
 
 
+class Hexagons(NamedTuple):
+    """Hexagons that lie in lines, which are a map's rows or its columns.
+
+    The unit is the distance between neighbours in a line, and the defaults make them regular.
+    A place is a (down, right) offset from the map's top left corner.
+    """
+
+    layout: str
+    pitch: float = math.sqrt(3) / 2  # This is the distance between lines.
+    tip: float = math.sqrt(3) / 6  # Each line reaches this far in among the next line's hexagons.
+
+    def _turned(self, pairs: Any) -> NDArray[Any]:
+        """Convert (row, column) pairs to (line, place along it), or back again."""
+        return np.asarray(pairs)[..., :: 1 if self.layout.endswith("r") else -1]
+
+    def extent(self, shape: Position) -> NDArray[np.float64]:
+        """Return the height and the width of a map."""
+        return self._turned(self._turned(shape) * (self.pitch, 1) + (self.tip, 0.5))
+
+    def centres(self, cells: NDArray[Any]) -> NDArray[np.float64]:
+        lines, along = np.moveaxis(self._turned(cells), -1, 0)
+        across = lines * self.pitch + (self.pitch + self.tip) / 2
+        return self._turned(np.stack([across, along + 0.5 + self._shift(lines)], -1))
+
+    def cells(self, places: NDArray[Any]) -> NDArray[np.float64]:
+        """Return the position of the hexagon that holds each place. It may be outside the map."""
+        across, along = np.moveaxis(self._turned(places), -1, 0)
+        lines = np.floor(across / self.pitch)
+        off_centre = abs((along - self._shift(lines)) % 1 - 0.5)
+        # A place between two tips of a line belongs to the line before.
+        lines = lines - (across - lines * self.pitch < 2 * self.tip * off_centre)
+        return self._turned(np.stack([lines, np.floor(along - self._shift(lines))], -1))
+
+    def _shift(self, lines: NDArray[Any]) -> NDArray[Any]:
+        return is_shifted(self.layout, lines) * np.float32(0.5)
+
+
 class Placement(NamedTuple):
     """Where a map lies in the world. Pickles hold these fields by position.
 
     The origin (x, y) is the map's bottom left corner if `y_is_up`, and else its top left corner.
     """
 
-    resolution: float  # This is the length of a cell's side.
+    resolution: float  # This is a square's side, or the unit of `Hexagons`.
     x: float = 0
     y: float = 0
     yaw: float = 0  # The rows are turned by this many radians from the x axis towards the y axis.
     y_is_up: bool = True
     unit: str = ""  # This is "m" or "px", for example, and is empty if the file does not say.
+    hex: tuple[str, float, float] | None = None  # These are the fields of `Hexagons`.
+
+    @property
+    def hexagons(self) -> Hexagons | None:
+        return Hexagons(*self.hex) if self.hex else None
 
     def __str__(self) -> str:
         side = f"{self.resolution:.15g} {self.unit}".rstrip()
@@ -68,7 +111,7 @@ class Placement(NamedTuple):
         cells = _pairs(positions, "positions", "(row, column)")
         if outside := _first_outside(shape, cells, cells):
             raise GridError(f"the position {outside} is outside the map")
-        return self._points(shape, cells + 0.5)
+        return self._points(shape, self.hexagons.centres(cells) if self.hexagons else cells + 0.5)
 
     def _points(self, shape: Position, places: NDArray[Any]) -> NDArray[np.float64]:
         """Convert fractional (row, column) offsets from the top left corner to world points."""
@@ -83,9 +126,12 @@ class Placement(NamedTuple):
         with np.errstate(over="ignore", invalid="ignore"):
             along = (world - (self.x, self.y)) @ self._axes().T / self.resolution
             columns, rows = np.floor(along.round(9)).T  # A point on a border is in the next cell.
-        cells = np.stack([shape[0] - 1 - rows if self.y_is_up else rows, columns], -1)
+            cells = np.stack([shape[0] - 1 - rows if self.y_is_up else rows, columns], -1)
+            if self.hexagons:
+                cells = self.hexagons.cells(along.round(9)[..., ::-1])
         if outside := _first_outside(shape, cells, world):
-            places = [(shape[0], 0), (0, shape[1])] if self.y_is_up else [(0, 0), shape]
+            height, width = self.hexagons.extent(shape) if self.hexagons else shape
+            places = [(height, 0), (0, width)] if self.y_is_up else [(0, 0), (height, width)]
             corners = " and ".join(map(_text, self._points(shape, np.array(places))))
             raise GridError(f"the {name} {outside} is outside the map, with corners {corners}")
         return cells.astype(np.int64)

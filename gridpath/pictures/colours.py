@@ -15,6 +15,8 @@ START = (0, 158, 115)
 GOAL = (240, 228, 66)
 STOP = ONE_WAY = (230, 159, 0)
 THIN_WALL = (204, 121, 167)
+LINK = (142, 68, 173)
+UNUSED_LINK = (176, 150, 200)
 FAINT = (96, 104, 118)  # a path that has legs drawn over it
 
 OPEN = (250, 249, 245)

@@ -47,12 +47,14 @@ def thin_walls(edges: Edges, moves: Sequence[Position] | None) -> Iterator[ThinW
                         yield ThinWalls((easier, harder), move, origins)
 
 
-def spent_by_step(edges: Edges, path: Cells, has_corners: bool) -> NDArray[np.float64]:
-    """Return what each step of the path spends on edges, which is infinite for a closed one.
+def spent_by_step(
+    edges: Edges, here: Cells, moves: Cells, has_corners: bool
+) -> NDArray[np.float64]:
+    """Return what each move from `here` spends on edges, which is infinite for a closed one.
 
     With `has_corners`, a diagonal that has no array spends what the cheaper way round it would.
     """
-    here, there = path[:-1], path[1:]
+    there = here + moves
     spent = _spent(edges, here, there)
     if has_corners and edges:
         sides = np.where([True, False], here, there), np.where([False, True], here, there)
@@ -68,7 +70,7 @@ def _spent(edges: Edges, here: Cells, there: Cells) -> NDArray[np.float64]:
     spent = np.zeros(len(here))
     for move, spends in edges.items():
         is_made = (there - here == move).all(1)
-        spent[is_made] = spends[tuple(here[is_made].T)]
+        spent[is_made] = spends[tuple((here[is_made] % spends.shape).T)]  # The map may wrap.
     return np.where(spent == NEVER, np.inf, spent)
 
 

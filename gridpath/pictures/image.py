@@ -6,9 +6,8 @@ from PIL import Image, ImageDraw
 from gridpath.errors import GridError, quote
 from gridpath.grid import Map
 from gridpath.model.body import POINT
-from gridpath.model.options import flag
 from gridpath.model.result import Result
-from gridpath.model.values import whole_number
+from gridpath.model.values import flag, whole_number
 from gridpath.pictures import colours, legend, marks, terrain
 from gridpath.pictures.scene import scene_of
 from gridpath.pictures.shapes import Layout
@@ -46,24 +45,26 @@ def draw(
             limits = f"{SMALLEST_SIZE} to {LARGEST_SIZE}"
             raise GridError(f"size is {quote(size)}; it must be from {limits} pixels")
     scene = scene_of(grid, result, waypoints, flag(world, "world"))
-    rows, columns = scene.ground[scene.box].shape
+    shape, hexagons = scene.ground[scene.box].shape, scene.hexagons
+    rows, columns = hexagons.extent(shape) if hexagons else shape
     is_detailed = scene.body != POINT or scene.grid.resolution is not None
     width, height = _pixels(rows, columns, size, is_detailed)
     image = Image.new("RGB", (width + 2 * MARGIN, height + 2 * MARGIN), colours.PAPER)
     image.paste(terrain.paint(scene, (width, height)), (MARGIN, MARGIN))
     frame = MARGIN - 1, MARGIN - 1, MARGIN + width, MARGIN + height
-    ImageDraw.Draw(image).rectangle(frame, outline=colours.FRAME)
-    layout = Layout(MARGIN, width / columns, height / rows, scene.box)
+    if not hexagons:
+        ImageDraw.Draw(image).rectangle(frame, outline=colours.FRAME)
+    layout = Layout(MARGIN, width / columns, height / rows, scene.box, hexagons)
     key = [*marks.add(image, scene, layout), *legend.of_terrain(scene)]
     if world and (placement := scene.grid.info.placement):
         key.append(legend.scale_bar(placement, layout))
     return legend.under(image, key, MARGIN)
 
 
-def _pixels(rows: int, columns: int, size: int | None, is_detailed: bool) -> tuple[int, int]:
+def _pixels(rows: float, columns: float, size: int | None, is_detailed: bool) -> tuple[int, int]:
     """Return the map's width and height in pixels. If they fit, cells all have one whole size."""
     longer = max(rows, columns)
-    size = size or min(USUAL_SIZE, USUAL_LARGEST_CELL * longer)
+    size = size or min(USUAL_SIZE, round(USUAL_LARGEST_CELL * longer))
     # At one pixel a cell, a body or a real place is too small, which is worse than uneven cells.
     cell = size // longer if size >= longer * (1 + is_detailed) else size / longer
     thinnest = THINNEST if cell < terrain.SMALLEST_RULED else 1

@@ -7,7 +7,7 @@ from numpy.typing import NDArray
 from PIL import Image, ImageDraw
 
 from gridpath.model.body import POINT
-from gridpath.pictures import colours, legend, thin_walls
+from gridpath.pictures import colours, joins, legend, thin_walls
 from gridpath.pictures.legend import SWATCH, Entry
 from gridpath.pictures.masks import Cells, Mask
 from gridpath.pictures.scene import Scene
@@ -35,9 +35,13 @@ def add(image: Image.Image, scene: Scene, layout: Layout) -> list[Entry]:
             if not any(entry[-1] == text for entry in key):
                 key.append((symbol(name, SWATCH // 2), text))
 
+    broken_text = "crossing" if scene.counts_crossings else "broken wall"
+    joins_key = joins.add_links(image, scene, layout, taken=False)
+    joins_key += joins.add_seams(image, scene, layout)
     has_arrows = layout.cell >= thin_walls.SMALLEST_DRAWN
     walls_key = [] if has_arrows else thin_walls.add(image, scene, layout)
     width = _add_route(image, scene, layout, key)
+    key += joins.add_links(image, scene, layout, taken=True)
     if has_arrows:  # over the path, which would hide them
         walls_key = thin_walls.add(image, scene, layout)
     if scene.swept is not None and len(scene.body) * layout.cell > width + 2:
@@ -50,18 +54,18 @@ def add(image: Image.Image, scene: Scene, layout: Layout) -> list[Entry]:
     mark("waypoint", centres(scene.waypoints), radius, "waypoint")
 
     broken = _merged(scene.broken, layout)
-    crossed = layout.centres(scene.crossed).reshape(-1, 2, 2).mean(1)
+    crossed = layout.centres((scene.path[:-1] + scene.steps.moves / 2)[scene.steps.spent > 0])
     is_at_an_end = np.zeros(len(broken), bool)
     for end in centres(scene.path[[0, -1]]) if len(broken) else ():
         is_at_an_end |= np.abs(broken - end).max(1) < end_radius
     radius = max(LEAST_BROKEN_RADIUS, layout.cell * 0.48)
     mark("crossed", crossed, max(LEAST_BROKEN_RADIUS, radius / 2), "broken thin wall")
     if len(broken) + len(crossed) > CROWD and layout.cell < LEAST_BROKEN_RADIUS:
-        mark("broken", broken, LEAST_BROKEN_RADIUS - 1, "broken wall")
-        route = scene.waypoints if len(scene.waypoints) else _turns(scene.path)
-        stroke(image, centres(route), 1.5, colours.PATH)
+        mark("broken", broken, LEAST_BROKEN_RADIUS - 1, broken_text)
+        route = [centres(scene.waypoints)] if len(scene.waypoints) else _lines(scene, layout)
+        stroke(image, route, 1.5, colours.PATH)
     else:
-        mark("broken", broken[~is_at_an_end], radius, "broken wall")
+        mark("broken", broken[~is_at_an_end], radius, broken_text)
 
     # The start is the smallest and comes last, so that both show where ends meet.
     others = len(key)
@@ -70,8 +74,8 @@ def add(image: Image.Image, scene: Scene, layout: Layout) -> list[Entry]:
     mark("stop", centres(scene.stop), end_radius * 1.25, "stops short")
     mark("start", centres(scene.starts), end_radius - 1, "start")
     key[:] = [*reversed(key[others:]), *key[:others]]
-    mark("broken", broken[is_at_an_end], end_radius * 0.7, "broken wall")
-    return key + walls_key
+    mark("broken", broken[is_at_an_end], end_radius * 0.7, broken_text)
+    return key + joins_key + walls_key
 
 
 def _merged(broken: Cells, layout: Layout) -> Points:
@@ -97,29 +101,37 @@ def _add_route(image: Image.Image, scene: Scene, layout: Layout, key: list[Entry
     path, legs = (cells + scene.middle for cells in (scene.path, scene.waypoints))
     width = 0.0
     if len(path) > 1 and len(legs) > 1:
-        stroke(image, layout.centres(_turns(path)), max(1.5, layout.cell * 0.08), colours.FAINT)
+        stroke(image, _lines(scene, layout), max(1.5, layout.cell * 0.08), colours.FAINT)
         key.append((Image.new("RGB", (22, 2), colours.FAINT), "path"))
     elif len(path) > 1:
-        width = _add_line(image, layout.centres(_turns(path)), layout)
+        width = _add_line(image, _lines(scene, layout), layout)
+        if arrows := joins.seam_arrows(scene, layout, 7 + width):
+            stroke(image, arrows, max(2, width / 2), colours.PATH)
         key.append((Image.new("RGB", (22, 4), colours.PATH), "path"))
-        if layout.cell >= 8 and np.abs(np.diff(path, axis=0)).max() > 1:
+        if layout.cell >= 8 and np.abs(scene.steps.moves).max() > 1:
             pen, radius = ImageDraw.Draw(image), width * 0.9
             for x, y in layout.centres(path).tolist():  # where each jump lands
                 pen.ellipse((x - radius, y - radius, x + radius - 1, y + radius - 1), colours.PATH)
     if len(legs) > 1:
-        width = _add_line(image, layout.centres(legs), layout)
+        width = _add_line(image, [layout.centres(legs)], layout)
         key.append((Image.new("RGB", (22, 4), colours.PATH), "leg"))
     return width
 
 
-def _add_line(image: Image.Image, points: Points, layout: Layout) -> float:
-    length = float(np.hypot(*np.diff(points, axis=0).T).sum())
+def _add_line(image: Image.Image, lines: list[Points], layout: Layout) -> float:
+    length = sum(float(np.hypot(*np.diff(points, axis=0).T).sum()) for points in lines)
     widest = MOST_PATH_COVER * image.width * image.height / max(1, length)
     width = max(layout.cell * 0.26, min(LEAST_PATH_WIDTH, widest), min(1, layout.cell))
     if width >= LEAST_PATH_WIDTH and width + 2 <= widest:
-        stroke(image, points, width + 2, colours.PAPER)
-    stroke(image, points, width, colours.PATH)
+        stroke(image, lines, width + 2, colours.PAPER)
+    stroke(image, lines, width, colours.PATH)
     return width
+
+
+def _lines(scene: Scene, layout: Layout) -> list[Points]:
+    """Return the path's pieces in pixels. Among hexagons, equal offsets need not run straight."""
+    pieces = joins.pieces(scene)
+    return [layout.centres(piece if layout.hexagons else _turns(piece)) for piece in pieces]
 
 
 def _turns(path: NDArray[Any]) -> NDArray[Any]:

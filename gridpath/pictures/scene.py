@@ -15,9 +15,10 @@ from gridpath.model.body import POINT, Body, margins
 from gridpath.model.positions import position_array
 from gridpath.model.query import Query
 from gridpath.model.result import Result
-from gridpath.model.world import Units
+from gridpath.model.world import Hexagons, Units
 from gridpath.pictures import edges, masks, scales
 from gridpath.pictures.masks import Box, Cells, Mask
+from gridpath.pictures.steps import Steps, steps_of
 from gridpath.queries.field import Field
 from gridpath.queries.reach import region_reached
 
@@ -45,7 +46,6 @@ class Scene:
     path: Cells = field(default_factory=_cells)
     waypoints: Cells = field(default_factory=_cells)
     broken: Cells = field(default_factory=_cells)
-    crossed: Cells = field(default_factory=_cells)  # each step that spends on an edge: from, to
     swept: Mask | None = None  # only for a large agent's path
     reached: Mask | None = None  # only where there is no path
     heat: NDArray[Any] | None = None  # only for a field; -1 with no path
@@ -62,6 +62,28 @@ class Scene:
         """How far the body's centre is from its position, down and to the right."""
         before, after = margins(self.body)
         return (after - before) / 2
+
+    @property
+    def hexagons(self) -> Hexagons | None:
+        """The hexagons as the map's file shapes them, or else regular ones."""
+        if not self.grid.hex:
+            return None
+        placed = self.grid.info.placement and self.grid.info.placement.hexagons
+        return placed if placed and placed.layout == self.grid.hex else Hexagons(self.grid.hex)
+
+    @property
+    def counts_crossings(self) -> bool:
+        return bool(self.query and self.query.options.crossings)
+
+    @cached_property
+    def steps(self) -> Steps:
+        allowed = self.query.options.moves if self.query else None
+        return steps_of(self.grid, _edges_of(self.grid), self.path, allowed)
+
+    @cached_property
+    def links(self) -> Cells:
+        """The two ends of each of the map's links."""
+        return _cells([link[:2] for link in self.grid.links]).reshape(-1, 2, 2)
 
     @cached_property
     def unknown(self) -> Mask:
@@ -95,7 +117,8 @@ class Scene:
         """The part of the map to draw, which leaves out a wide surround of solid or unknown."""
         rows, columns = self.grid.shape
         shown = self.ground | self.walls
-        if max(rows, columns) > LARGEST_UNCROPPED and not shown.all():
+        may_crop = max(rows, columns) > LARGEST_UNCROPPED and not self.grid.surface.oddities()
+        if may_crop and not shown.all():
             marks = self.starts, self.goals, self.path, self.waypoints
             shown |= self.under(np.vstack(marks))
             for walls in self.thin_walls():
@@ -133,7 +156,9 @@ def scene_of(
     if world and grid.info.placement and isinstance(result, Field):
         scene.heat = Units(grid.shape, grid.info.placement).cost(result.costs)
         unit = grid.info.placement.unit or "map units"
-        scene.measure = f"distance in {unit}" if grid.costs is None else f"cost in weighted {unit}"
+        has_costs = grid.costs is not None or grid.edge_costs or result.query.goal_costs is not None
+        is_weighted = has_costs or any(len(link) > 2 for link in grid.links)
+        scene.measure = f"cost in weighted {unit}" if is_weighted else f"distance in {unit}"
     if len(turns) and scene.swept is not None:  # the agent follows the legs, not the path
         swept = masks.covered(masks.along(grid.shape, turns), scene.body)
         # Rounded to cells, a leg may seem to touch a wall that it really clears.
@@ -184,13 +209,14 @@ def _path_scene(grid: Grid, result: Result, query: Query | None) -> Scene:
         raise _foreign("result")
     scene = Scene(grid, query, path[:1], path[-1:], path=path, broken=result.broken)
     swept = scene.under(path)
-    has_corners = query is not None and query.options.moves.is_regular
-    spent = edges.spent_by_step(_edges_of(grid), path, has_corners)
+    spent = scene.steps.spent
     is_blocked = np.isinf(spent).any() or (grid.solid is not None and grid.solid[swept].any())
     walls = np.argwhere(swept & grid.walls)
     if is_blocked or not np.array_equal(walls, np.unique(result.broken, axis=0)):
         raise _foreign("result")
-    scene.crossed = _cells(path[np.flatnonzero(spent)[:, None] + (0, 1)])
+    if scene.counts_crossings:  # Each stretch of walls gets one mark, at its middle.
+        changes = np.diff(grid.walls[tuple(path.T)], prepend=False, append=False)
+        scene.broken = path[(np.flatnonzero(changes).reshape(-1, 2).sum(1) - 1) // 2]
     if scene.body != POINT:
         scene.swept = swept
     if query and result.partial:
@@ -202,8 +228,9 @@ def _no_path_scene(grid: Grid, query: Query | None) -> Scene:
     if query is None:
         return Scene(grid)
     scene = Scene(grid, query, _cells(query.starts), _cells(query.goals))
-    positions = region_reached(grid, query)
-    if positions[tuple(scene.goals.T)].any():
+    positions = region_reached(grid, query._replace(goal_costs=None))
+    # A goal that is reached may still be refused, if its own cost is too high.
+    if query.goal_costs is None and positions[tuple(scene.goals.T)].any():
         raise _foreign("result")
     scene.reached = masks.covered(positions, scene.body)
     return scene

@@ -6,6 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from gridpath.model.body import POINT
+from gridpath.model.surface import is_shifted
 from gridpath.pictures import masks
 from gridpath.pictures.edges import BREAKABLE, CLOSED, FREE
 from gridpath.pictures.masks import Cells, Mask
@@ -33,9 +34,12 @@ LOOKS = {
     "stuck": Look("start+stops short", "B ", "B ", "1;38;5;16;48;5;214"),
     "broken stuck": Look("start+stops short+broken", "b ", "b ", "1;38;5;16;48;5;208"),
     "waypoint": Look("waypoint", "W ", "W ", "1;38;5;25;48;5;231"),
+    "link in": Look("takes a link", "( ", "( ", "1;38;5;231;48;5;91"),
+    "link out": Look("leaves a link", ") ", ") ", "1;38;5;231;48;5;91"),
     "leg": Look("leg", "+ ", "+ ", "1;38;5;231;48;5;32"),
     "path": Look("path", "* ", "* ", "1;38;5;231;48;5;25"),
     "broken": Look("broken", "X ", "X ", "1;38;5;16;48;5;208"),
+    "crossing": Look("crossing", "X ", "X ", "1;38;5;16;48;5;208"),
     "crossed": Look("past a broken thin wall", "x ", "x ", "1;38;5;16;48;5;208"),
     "body": Look("body", "O ", "O ", "38;5;16;48;5;117"),
     "swept": Look("swept", "o ", "o ", "38;5;16;48;5;153"),
@@ -47,6 +51,7 @@ LOOKS = {
     ",": Look("breakable below", ", ", ", ", "1;38;5;175"),
     **{arrow: Look("one way", f"{arrow} ", f"{arrow} ", "1;38;5;214") for arrow in "<>^v"},
     "=": Look("thin walls", "= ", "= ", "1;38;5;175"),
+    "link": Look("link", "L ", "L ", "1;38;5;134"),
     "solid": Look("solid", "@@", "██", ""),
     "wall": Look("wall", "##", "▒▒", "38;5;245"),
     "mixed": Look("some walls", ". ", ". ", "38;5;245"),
@@ -71,7 +76,10 @@ FEWEST_MIXED = 0.1  # the share of walls from which a block is not shown as open
 
 def render(scene: Scene, window: tuple[int, int], *, colour: bool, blocks: bool) -> str:
     """Fit the map into `window`, as (columns, lines), and add one line of legend."""
-    block, is_wide = _fit(scene.grid.shape, window)
+    layout = scene.grid.hex or ""
+    # Rows of hexagons are shifted by one character, which needs room in the window.
+    has_rows = layout.endswith("r")
+    block, is_wide = _fit(scene.grid.shape, (window[0] - has_rows, window[1]))
     codes = _codes(scene, block)
     glyphs = [(look.blocks if blocks else look.plain)[: 1 + is_wide] for look in LOOKS.values()]
     styles = [look.colour if colour else "" for look in LOOKS.values()]
@@ -80,10 +88,17 @@ def render(scene: Scene, window: tuple[int, int], *, colour: bool, blocks: bool)
         firsts = np.flatnonzero(np.diff(row, prepend=-1))
         runs = zip(row[firsts].tolist(), np.diff(firsts, append=len(row)).tolist(), strict=True)
         lines.append("".join(_styled(glyphs[c] * count, styles[c]) for c, count in runs).rstrip())
+    if has_rows and is_wide:
+        shifts = is_shifted(layout, np.arange(len(lines))).tolist()
+        lines = [" " * shift + line for shift, line in zip(shifts, lines, strict=True)]
 
     names = [look.name for look in LOOKS.values()]
     shown = [code for code in np.unique(codes).tolist() if names[code]]
     scale = [] if block == (1, 1) else [f"({block[0]}x{block[1]} cells each)"]
+    if layout and not (has_rows and is_wide):
+        scale.append(f"(hexagons, {layout})")
+    if any(scene.grid.wrap):
+        scale.append("(wraps)")
     # If the legend is too wide, drop the plain terrain first, since it explains itself.
     while shown and shown[-1] >= CODES["wall"]:
         if len("  ".join([f"? {names[code]}" for code in shown] + scale)) <= window[0]:
@@ -139,13 +154,18 @@ def _codes(scene: Scene, block: tuple[int, int]) -> NDArray[np.int8]:
         codes[places & has_one] = CODES["="]
         has_one |= places
 
+    codes[holds(scene.links.reshape(-1, 2))] = CODES["link"]
     codes[holds(scene.path)] = CODES["path"]
+    codes[holds(scene.path[1:][scene.steps.is_link])] = CODES["link out"]
+    codes[holds(scene.path[:-1][scene.steps.is_link])] = CODES["link in"]
     if len(scene.waypoints):
         legs = np.argwhere(masks.along(grid.shape, scene.waypoints))
         codes[holds(legs)] = CODES["leg"]
         codes[holds(scene.waypoints)] = CODES["waypoint"]
-    codes[crossed := holds(scene.crossed[1::2])] = CODES["crossed"]
-    codes[broken := holds(scene.broken, 0)] = CODES["broken"]
+    codes[crossed := holds(scene.path[1:][scene.steps.spent > 0])] = CODES["crossed"]
+    codes[broken := holds(scene.broken, 0)] = CODES[
+        "crossing" if scene.counts_crossings else "broken"
+    ]
     starts, last, both = holds(scene.starts), "goal", "ends"
     if len(scene.stop):
         codes[holds(scene.goals)] = CODES["missed"]

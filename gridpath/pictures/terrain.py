@@ -6,6 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 from PIL import Image
 
+from gridpath.model.world import Hexagons
 from gridpath.pictures import colours, scales
 from gridpath.pictures.scene import Scene
 
@@ -14,6 +15,8 @@ HEAT_SHADES = 252
 CELLS_AT_ONCE = 1 << 20
 SMALLEST_HATCHED = 6  # pixels a cell
 SMALLEST_RULED = 12
+SMALLEST_HEXAGON = 3  # Below this many pixels, a cell's shape cannot be seen.
+DARK = 110  # A hexagon with no channel this bright gets an outline lighter than itself.
 LEAST_HEAT_ALPHA = 64  # a pixel shows heat if a quarter of its cells have some
 
 Shading = tuple[
@@ -23,6 +26,8 @@ Shading = tuple[
 
 def paint(scene: Scene, size: tuple[int, int]) -> Image.Image:
     codes, palette = _plain(scene) if scene.heat is None else _heat(scene, scene.heat)
+    if (hexagons := scene.hexagons) and size[0] >= SMALLEST_HEXAGON * codes.shape[1]:
+        return _honeycomb(hexagons, palette[codes], scene.solid, size)
     image = _scaled(codes, palette, size)
     rows, columns = codes.shape
     if scene.heat is not None and (columns > size[0] or rows > size[1]):
@@ -93,6 +98,40 @@ def _scaled(
         method = Image.Resampling.BILINEAR if is_shrinking else Image.Resampling.NEAREST
         reduced = reduced.resize(wanted, method)
     return reduced
+
+
+def _honeycomb(
+    hexagons: Hexagons, fills: NDArray[np.uint8], solid: NDArray[np.bool_], size: tuple[int, int]
+) -> Image.Image:
+    """Give each pixel its hexagon's colour. Four samples a pixel make the slanted sides smooth."""
+    (width, height), image = size, Image.new("RGB", size)
+    down, across = hexagons.extent(solid.shape) / (height, width)
+    # A border of paper takes every sample that falls outside the map.
+    numbers = np.pad(np.arange(1, solid.size + 1).reshape(solid.shape), 1)
+    palette, is_solid = np.vstack([colours.PAPER, fills.reshape(-1, 3)]), np.append(False, solid)
+    palette, stripes = palette.astype(np.uint8), hatching(height, width)
+    is_dark = palette.max(1, keepdims=True) < DARK
+    outlines = np.where(is_dark, palette + 28, palette - palette // 6)
+    band = max(1, CELLS_AT_ONCE // (16 * width))
+    for top in range(0, height, band):
+        hatch = stripes[top : top + band].repeat(2, 0).repeat(2, 1)
+        # One more sample on every side shows where the outlines are.
+        ys = (top + np.arange(-0.25, len(hatch) / 2 + 0.5, 0.5)) * down
+        xs = np.arange(-0.25, width + 0.5, 0.5) * across
+        places = np.stack(np.meshgrid(ys, xs, indexing="ij"), -1, dtype=np.float32)
+        cells = hexagons.cells(places).astype(np.int32) + 1
+        wide = numbers[
+            cells[..., 0].clip(0, len(numbers) - 1), cells[..., 1].clip(0, solid.shape[1] + 1)
+        ]
+        inner = wide[1:-1, 1:-1]
+        pixels = palette.take(inner, 0)
+        if SMALLEST_HATCHED * across <= 1:
+            pixels[is_solid[inner] & hatch] = colours.HATCH
+        if SMALLEST_RULED * across <= 1:
+            is_outline = (wide[2:, 1:-1] != wide[:-2, 1:-1]) | (wide[1:-1, 2:] != wide[1:-1, :-2])
+            pixels[is_outline] = outlines[inner[is_outline]]
+        image.paste(Image.fromarray(pixels).reduce(2), (0, top))
+    return image
 
 
 def _textured(image: Image.Image, solid: NDArray[np.bool_], cell: int) -> Image.Image:

@@ -13,6 +13,7 @@ from gridpath.formats.legend import Mask, number_of
 from gridpath.formats.options import Options, listed
 from gridpath.formats.sheet import Sheet
 from gridpath.formats.source import Source, within
+from gridpath.formats.tiled import hexagons
 from gridpath.formats.tiled.collisions import COLLIDES, Collisions
 from gridpath.formats.tiled.layers import (
     MAX_ID,
@@ -32,7 +33,12 @@ from gridpath.formats.tiled.tilesets import PROJECT, properties
 from gridpath.model.info import Choice
 from gridpath.model.world import Placement
 
-_SQUARE_GRIDS = "orthogonal", "isometric", "oblique"  # Skewing keeps a cell's neighbours.
+_ORIENTATIONS = (
+    "orthogonal",
+    "hexagonal",
+    "isometric",
+    "oblique",
+)  # Skewing keeps a cell's neighbours.
 
 
 def read(source: Source, options: Options) -> Sheet:
@@ -90,6 +96,8 @@ def _sheet(
         sheet = _with_properties(ids, walls, outside, covers, options)
     sheet.choice, sheet.placement = choice, _placement(root, area)
     sheet.why_unplaced = "that takes an orthogonal map with square tiles"
+    if root.get("orientation") == "hexagonal":
+        hexagons.describe(sheet, root, area, options)
     sheet.notes += notes
     return sheet
 
@@ -119,8 +127,10 @@ def _check_kind(root: Node) -> None:
         raise GridError("this is a Tiled tileset; give the map that uses it")
     if kind != "map" and not root.get("layers"):
         raise GridError(f"this holds a {quote(kind)}, not a Tiled map")
-    if (orientation := root.get("orientation", "orthogonal")) not in _SQUARE_GRIDS:
-        raise GridError(f"the map is {quote(orientation)}, so its cells are not a square grid")
+    if (orientation := root.get("orientation", "orthogonal")) not in _ORIENTATIONS:
+        raise GridError(
+            f"the map is {quote(orientation)}, so its cells are neither a square grid nor hexagons"
+        )
 
 
 def _choose(layers: list[Layer], options: Options) -> tuple[list[Layer], Choice]:

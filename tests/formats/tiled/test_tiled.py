@@ -254,7 +254,7 @@ FAR_APART = [layer([[1]], x=place, y=place) for place in (0, 30000)]
         (TWO_LAYERS, {"layer": "Sky"}, "--layer may be 'Ground', 'Top/Trees'"),
         (TWO_LAYERS, {"values": "cost"}, "--values reads one layer"),
         (TWO_LAYERS, {"wall": "#"}, "'#' is not a tile id"),
-        (tmj(layer(ROW), orientation="hexagonal"), {}, "'hexagonal'"),
+        (tmj(layer(ROW), orientation="hexagonal", staggeraxis="z"), {}, "'z'"),
         (tmj(layer(ROW), orientation="staggered"), {}, "'staggered'"),
         (tmj(layer(ROW, "", compression="zstd")), {}, "zstd"),
         (tmj(layer(ROW, data=[1, 2])), {}, "layer 'Ground': it holds 2 tiles, but 1x3 takes 3"),
