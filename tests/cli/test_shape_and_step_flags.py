@@ -8,6 +8,8 @@ import numpy as np
 import pytest
 from reference import World, frontier
 
+import gridpath
+
 WALLS = np.array([[0, 0, 1, 1, 0], [0, 1, 1, 1, 0], [0, 1, 1, 0, 0], [1, 0, 1, 1, 0]])
 COSTS = 1 + np.arange(20).reshape(4, 5) % 7
 START, GOAL, K = (0, 0), (3, 4), 2
@@ -130,3 +132,27 @@ def test_a_batch_resumes_only_with_the_same_flags(run, refused, first, second):
 def test_a_mistake_gets_one_line(refused, line, words):
     message = refused(*line.split(), "map.txt")
     assert [word for word in words.split() if word not in message] == [], message
+
+
+@pytest.mark.parametrize(
+    ("flags", "keywords"),
+    [("--hex odd-q", {"hex": "odd-q"}), ("--wrap", {"wrap": [True, True]})],
+)
+def test_the_batch_function_takes_a_map_s_shape(flags, keywords):
+    (row,) = gridpath.batch("map.txt", K, **keywords)
+    assert (row["walls"], row["cost"], row["length"]) == points(flags)[-1]
+
+
+def test_a_turn_cost_is_in_world_units(run, save):
+    save("ncols 2\nnrows 2\nxllcorner 0\nyllcorner 0\ncellsize 10\n0 0\n0 0\n", "flat.asc")
+    assert float(run("solve flat.asc --world --turn-cost 3")) == 23
+
+
+@pytest.mark.parametrize(
+    ("flag", "rows", "start", "nearest"),
+    [("--wrap", "1110\n1111\n0111", "0,0", "0,3"), ("--hex=odd-r", "011\n111\n110", "1,1", "2,2")],
+)
+def test_a_hint_measures_by_the_map_s_shape(command, save, flag, rows, start, nearest):
+    save(rows, "walled.txt")
+    _, _, err = command("solve", "walled.txt", flag, "--start", start, "--goal", nearest)
+    assert f"--start {nearest})" in err
