@@ -29,6 +29,8 @@ def command(name: str | None, setup: options.Setup) -> None:
     Example:
       gridpath info level.csv --wall 7
     """
+    import numpy  # noqa: F401 - It loads faster from here than from deep within other imports.
+
     grid = setup.load(name)
     for label, value in _facts(grid, setup):
         print(f"{label:9}{value}")

@@ -28,6 +28,8 @@ def command(name: str | None, solver: SolverName, report: Report, setup: options
     Example:
       gridpath min-walls map.txt --path
     """
+    import numpy  # noqa: F401 - It loads faster from here than from deep within other imports.
+
     grid = report.load(name, setup)
     with progress.shown():
         result = gridpath.min_walls(grid, solver=solver, **setup.query(grid))

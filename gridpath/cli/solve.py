@@ -47,6 +47,8 @@ def command(
       gridpath solve ros.yaml --world --start -1.5,2 --goal 4,0.5 --waypoints
       gridpath solve --problem 16933 input.txt
     """
+    import numpy  # noqa: F401 - It loads faster from here than from deep within other imports.
+
     if problem is not None:
         judge.solve(problem, name, solver, report, setup)
         return

@@ -32,6 +32,8 @@ def command(
     Example:
       gridpath tradeoff map.txt --k 10
     """
+    import numpy  # noqa: F401 - It loads faster from here than from deep within other imports.
+
     grid = setup.load(name)
     with progress.shown():
         points = gridpath.tradeoff(grid, k, solver=solver, **setup.query(grid))
