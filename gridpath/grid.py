@@ -49,7 +49,7 @@ class Grid:
         walls: "Grid | ArrayLike | None" = None,
         hardness: ArrayLike | None = None,
         solid: ArrayLike | None = None,
-        costs: ArrayLike | None = None,
+        costs: "Grid | ArrayLike | None" = None,
         edges: Mapping[Any, ArrayLike] | None = None,
         hex: HexLayout | None = None,
         wrap: bool | Sequence[bool] | None = None,
@@ -63,6 +63,8 @@ class Grid:
             self.info = walls.info
             pairs = zip(walls._parts(), (None, *given[1:]), strict=True)
             given = [old if new is None else new for old, new in pairs]
+        if isinstance(given[3], Grid):  # its solid cells, such as a raster's no-data, stay solid
+            given = [*given[:3], _costs_of(given[3]), *given[4:]]
         self._layers = layers = Layers()
         tolls, prices = layers.take(*given[:4])
         self._engine = Engine(
@@ -223,6 +225,12 @@ class Grid:
     def __setstate__(self, state: dict[str, Any]) -> None:
         info = MapInfo(*state["_facts"])
         self.info = info._replace(placement=info.placement and Placement(*info.placement))
+
+
+def _costs_of(grid: Grid) -> NDArray[Any]:
+    if grid.costs is None:
+        raise GridError('costs is a Grid that has no costs; load it with values="cost"')
+    return grid.costs if grid.solid is None else np.where(grid.solid, np.inf, grid.costs)
 
 
 def _joins(

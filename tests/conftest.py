@@ -15,9 +15,9 @@ from gridpath.solvers import (
     bfs,
     dijkstra,
     jump,
+    kernel_search,
     pairs,
     routes,
-    search,
     sweep,
     tape,
     tiles,
@@ -79,7 +79,7 @@ def advice_is_followed(request, monkeypatch):
 def cramped(monkeypatch):
     """Make every buffer and allowance so small that kernels must resume, grow and replay."""
     for module, name, value in [
-        (search, "SLICE", 300),
+        (kernel_search, "SLICE", 300),
         (routes, "PATH_CELLS", 2),
         (tiles, "FIRST_PAGES", 1),
         (tiles, "FIRST_LAYERS", 2),

@@ -22,6 +22,7 @@ from gridpath.errors import GridError
 from gridpath.kernels.protocol import SOLID
 from gridpath.model.body import POINT, ROUNDING, Body, area
 from gridpath.model.moves import Moves
+from gridpath.model.options import Options
 from gridpath.model.positions import Index, Position
 from gridpath.model.query import Query
 from gridpath.model.surface import Link, Surface
@@ -70,6 +71,7 @@ class Engine:
         self.surface, self.links, self.edges, self.edge_costs = joins or Joins(
             Surface(self.shape), (), {}, {}
         )
+        self._has_link_costs = any(len(link) == 3 for link in self.links)
         self.lock = MapLock()
         self.edits = 0  # how many edits have changed a cell
         self._hardest, self._has_solid = hardest, has_solid
@@ -127,6 +129,10 @@ class Engine:
 
     def _forget_graphs(self) -> None:
         self._graphs, self._layouts, self.openings = {}, {}, []
+
+    def has_unit_steps(self, options: Options) -> bool:
+        has_costs = self.costs is not None or self.edge_costs or self._has_link_costs
+        return not (has_costs or options.moves.is_octile or options.turn_cost)
 
     def pose(self, query: Query, wants_path: bool = True) -> Problem:
         """Turn a query into the problem that solvers take."""
@@ -201,7 +207,7 @@ class Engine:
             "edge_costs": self.edge_costs,
             "wrap": surface.wrap,
             "links": self.links,
-            "a link with a cost": any(len(link) == 3 for link in self.links),
+            "a link with a cost": self._has_link_costs,
             "a large agent with a budget": key.covers_walls,
             "a move that spends over 254": key.is_wide,
         }

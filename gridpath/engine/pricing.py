@@ -111,7 +111,8 @@ class Pricing(NamedTuple):
         if self.straight == self.diagonal:
             return int(scaled)
         # A price is within a half of its cost times `straight`, so only the nearest is in doubt.
-        return int(round(scaled) - (self.cost(round(scaled)) > limit))
+        nearest: int = round(scaled)
+        return nearest - bool(self.cost(nearest) > limit)
 
     def rescaled(self, factor: float, most: int = MOST_ROUNDED) -> "Pricing":
         """Return a rounded pricing whose scale is about so many times this one's, and no more."""

@@ -18,7 +18,16 @@ from gridpath.jit import Buffer, Constant, Kept, helper
 from gridpath.jit.vectors import count_bits, load_word, lowest_bit, prefetch
 from gridpath.kernels.graph import MOVE_SIZE, corner_allows, end_spend, start_spend
 from gridpath.kernels.labels import LabelState, after_move
-from gridpath.kernels.protocol import EXHAUSTED, IMPROVED, PAUSED, QUEUE_FULL, TAPE_FULL, contains
+from gridpath.kernels.protocol import (
+    CELL_BITS,
+    CELL_MASK,
+    EXHAUSTED,
+    IMPROVED,
+    PAUSED,
+    QUEUE_FULL,
+    TAPE_FULL,
+    contains,
+)
 
 # A level is steady if its size follows the trend this much more closely than chance would have it.
 STEADINESS = 4
@@ -37,7 +46,7 @@ class BfsState(LabelState):
     most_length: int  # 0 for any
     drops_beaten: Kept  # whether to look through each level for labels that a later one beat
 
-    queue: Buffer  # two items a label: its cell and its `remaining`
+    queue: Buffer  # a label is `remaining << CELL_BITS | cell`
     head: int  # labels from here to `end` wait; up to `level_end` they have length `length`
     level_end: int
     end: Kept  # the next search clears the counters of the labels up to here
@@ -51,7 +60,7 @@ class BfsState(LabelState):
 def advance(state: BfsState) -> int:
     if not state.begun:
         begin(state)
-    capacity, size, growth, noise = len(state.queue) >> 1, 0, 0, 0
+    capacity, size, growth, noise = len(state.queue), 0, 0, 0
     only_goal = state.goals[0] if len(state.goals) == 1 else -1
     # Stints may pass from level to level unless each level must be looked through.
     is_watched = state.lengths is not None or state.drops_beaten or state.most_length
@@ -126,7 +135,10 @@ def run_ragged(state: BfsState, stop: int, goal: int, on_tape: int) -> None:
 
 @helper
 def is_arrival(state: BfsState, goal: int) -> bool:
-    return state.queue[2 * state.head] == goal and state.queue[2 * state.head + 1] > state.best
+    return (
+        state.queue[state.head] & CELL_MASK == goal
+        and state.queue[state.head] >> CELL_BITS > state.best
+    )
 
 
 @helper
@@ -136,7 +148,7 @@ def expand(state: BfsState, on_tape: int, branch: bool) -> None:
     Without `branch` it writes every label, and keeps only the better.
     """
     queue, best_remaining, moves = state.queue, state.best_remaining, len(state.steps)
-    cell, remaining, kept = queue[2 * state.head], queue[2 * state.head + 1], 0
+    cell, remaining, kept = queue[state.head] & CELL_MASK, queue[state.head] >> CELL_BITS, 0
     if remaining > state.best:
         # The CPU cannot foresee which rows a corridor will enter.
         prefetch(best_remaining, cell + state.reach)
@@ -153,7 +165,7 @@ def expand(state: BfsState, on_tape: int, branch: bool) -> None:
                 keep, queued = first_visit(state.seen, near * (state.budget + 1), new), max(new, 0)
             if keep or not branch:
                 best_remaining[near] = max(old, new)
-                queue[2 * state.end], queue[2 * state.end + 1] = near, queued
+                queue[state.end] = queued << CELL_BITS | near
                 state.end += keep
                 kept = kept | 1 << (moves - 1 - move) if branch else 2 * kept + keep
     if state.tape is not None:
@@ -165,7 +177,7 @@ def expand(state: BfsState, on_tape: int, branch: bool) -> None:
 def begin(state: BfsState) -> None:
     """Wipe the marks of the last search, whose labels are all in the queue. Queue the starts."""
     for i in range(state.end):
-        state.best_remaining[state.queue[2 * i]] = 0
+        state.best_remaining[state.queue[i] & CELL_MASK] = 0
     state.written = state.end = 0
     state.begun = 1
     for i in range(len(state.starts)):
@@ -173,7 +185,7 @@ def begin(state: BfsState) -> None:
         remaining = state.budget + 1 - start_spend(state, start)
         if remaining > state.best_remaining[start]:
             state.best_remaining[start] = remaining
-            state.queue[2 * state.end], state.queue[2 * state.end + 1] = start, remaining
+            state.queue[state.end] = remaining << CELL_BITS | start
             state.end += 1
 
 
@@ -183,11 +195,11 @@ def begin_level(state: BfsState) -> None:
     state.length += 1
     if state.drops_beaten or state.lengths is not None:
         for i in range(state.head, state.end):
-            cell = state.queue[2 * i]
+            cell = state.queue[i] & CELL_MASK
             # With hard walls a cell improves many times in one level, and each would breed.
-            if state.queue[2 * i + 1] < state.best_remaining[cell] and state.seen is None:
-                state.queue[2 * i + 1] = 0
-            if state.lengths is not None and state.queue[2 * i + 1] > end_spend(state, cell):
+            if state.queue[i] >> CELL_BITS < state.best_remaining[cell] and state.seen is None:
+                state.queue[i] = cell
+            if state.lengths is not None and state.queue[i] >> CELL_BITS > end_spend(state, cell):
                 state.lengths[cell] = state.lengths[cell] or state.length
 
 
@@ -196,8 +208,8 @@ def slide(state: BfsState) -> None:
     """Move the waiting labels to the front, if that frees enough to be worth the copy."""
     head = state.head
     if 2 * head >= state.end:
-        for i in range(2 * (state.end - head)):
-            state.queue[i] = state.queue[2 * head + i]
+        for i in range(state.end - head):
+            state.queue[i] = state.queue[head + i]
         state.head, state.level_end, state.end = 0, state.level_end - head, state.end - head
 
 
@@ -222,7 +234,7 @@ def arrives(state: BfsState, numbering: int) -> bool:
         if most <= before:
             return False
     for i in range(state.head, state.level_end):
-        cell, remaining = state.queue[2 * i], state.queue[2 * i + 1]
+        cell, remaining = state.queue[i] & CELL_MASK, state.queue[i] >> CELL_BITS
         if remaining > state.best and contains(goals, cell):
             state.best, state.traced_cell, state.traced = remaining, cell, numbering + i
             state.made, state.unread = numbering + state.end, numbering + state.head

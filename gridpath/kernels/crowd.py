@@ -27,6 +27,7 @@ from gridpath.kernels.graph import (
 )
 from gridpath.kernels.protocol import EXHAUSTED
 
+STRANDED = 1 << 31  # in `occupied`, marks an agent that has no path, and so will never move
 TIE = 1e-9  # costs this near each other, relatively, count as equal
 
 
@@ -44,6 +45,7 @@ class Crowd(GraphState):
     option_prices: Buffer  # of the step there
     option_costs: FloatBuffer  # of the best path from there, or -1
     option_nexts: Buffer  # the second cell of that path
+    gap: int  # the option with the lowest cost whose cell is empty, or -1
 
 
 def list_options(crowd: Crowd) -> int:
@@ -83,11 +85,20 @@ def add_option(crowd: Crowd, option: int, cell: int, spare: int, price: int) -> 
 def choose(crowd: Crowd) -> int:
     """Move the agents in `agents`."""
     for agent in range(len(crowd.agents)):
-        crowd.occupied[crowd.agents[agent]] += 1
+        has_path = crowd.option_costs[agent * crowd.width] >= 0
+        crowd.occupied[crowd.agents[agent]] = (
+            crowd.occupied[crowd.agents[agent]] + 1 if has_path else STRANDED
+        )
     for may_step_aside in range(2):
         take_turns(crowd, may_step_aside > 0)
         while take_turns(crowd, False):  # each move leaves a cell that another agent may want
             pass
+        crowd.gap = -1
+        for option in range(len(crowd.option_cells)):
+            cost = crowd.option_costs[option]
+            is_empty = cost >= 0 and not crowd.occupied[crowd.option_cells[option]]
+            if is_empty and (crowd.gap < 0 or cost < crowd.option_costs[crowd.gap]):
+                crowd.gap = option
     for agent in range(len(crowd.agents)):
         crowd.occupied[crowd.agents[agent]] = 0
     return EXHAUSTED
@@ -154,7 +165,10 @@ def best_way_aside(crowd: Crowd, stay: int, hand: int) -> int:
     best, moves = stay, len(crowd.moves) // MOVE_SIZE
     for blocked in range(moves):
         ahead, row = stay + 1 + blocked, blocked * MOVE_SIZE
-        if is_forward(crowd, stay, ahead):
+        # A crowd that has closed all its gaps comes to rest.
+        has_gap = crowd.gap >= 0 and crowd.option_costs[crowd.gap] < crowd.option_costs[stay]
+        is_worthwhile = has_gap or crowd.occupied[crowd.option_cells[ahead]] >= STRANDED // 2
+        if is_worthwhile and is_forward(crowd, stay, ahead):
             if crowd.option_nexts[ahead] == crowd.option_cells[ahead]:
                 return stay  # it is beside the end of its path, and can do no better
             for move in range(moves):

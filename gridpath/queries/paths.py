@@ -80,12 +80,11 @@ def shortest_length(
 
     def search(engine: Engine, info: MapInfo) -> int:
         query = _query(engine, info, budget_of(info, k), start, goal, keywords)
-        problem = engine.pose(query, wants_path=False)
-        if not problem.has_unit_steps:
+        if not engine.has_unit_steps(query.options):
             raise GridError(
                 "shortest_length needs unit steps; with costs of any kind or octile moves, use solve"
             )
-        return solvers.shortest(problem, query.options.solver).length
+        return opening.solve(engine, query, wants_path=False).length
 
     return with_engine(grid, search)
 

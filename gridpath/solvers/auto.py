@@ -19,14 +19,15 @@ from gridpath.solvers.tiles import Tiles
 
 FIRST_TURN = 500  # work, which is enough for a short query by any search
 LEAST_TURN = 150_000  # ns; changing turns takes Python several microseconds
-SCOUT_DELAY = 300_000  # ns; most queries end sooner, and so never pay for the scout
+SCOUT_DELAY = 400_000  # ns; most queries end sooner, and so never pay for the scout
 SCOUT_SHARE = 32  # the scout gets one part in so many of the time, since it seldom succeeds
 PROBE_REWARD = 3  # labels that `dijkstra` may take for each step by which it nears the goal
 BFS_LABEL = 9  # ns that `bfs` takes for a label in corridors, where vector searches lose to it
-SWEEP_CELL = 0.3  # ns that the first pass of `sweep` takes for each cell of its window
-SWEEP_LENGTH = 3000  # ns that a later pass takes to rule out one length, if it is a cheap one
+HEAD_START = 3500  # work of `tiles`, about what a sweep of a large map takes at the least
+LENGTH_WORK = 60  # work of `tiles`, about what a cheap pass of `sweep` takes to rule out a length
 PAGE_WORK = 7  # `tiles` takes more work than this a page among scattered walls, which suit `sweep`
 HORIZON = 4  # a path is guessed to have so many times the detours that are known so far
+TRAILING_SHARE = 16  # the rival that is behind still gets one part in so many of the time
 LEAD = 2  # how much better a rival must promise to be, since work that is split is partly lost
 PRICED_BUDGET = 16  # from here up, pricing walls may be quicker than a layer for each count
 PRICED_LAYERS = 4  # pricing walls takes about as long as so many whole layers of `tiles`
@@ -35,11 +36,17 @@ FIELD_BYTES = 192 << 20  # a field whose layers could take more first tries to d
 
 def _to_the_end(search: Search, course: Course) -> float:
     """Turns grow with the time taken, so that there are few, but the scout still gets some."""
-    return search.work + max(LEAST_TURN, course.nanoseconds // 3) / search.ns_per_work
+    return (
+        search.work
+        + max(LEAST_TURN, course.nanoseconds // 3) / search.ns_per_work
+        + search.work // 8
+        + 2
+    )
 
 
 def _scout(scout: Scout, course: Course) -> float:
-    return course.nanoseconds // SCOUT_SHARE // scout.ns_per_work
+    share = course.nanoseconds // SCOUT_SHARE // scout.ns_per_work
+    return share if share > 2 * scout.work else 0
 
 
 def _jump(jump: Jump, course: Course) -> float:
@@ -72,12 +79,11 @@ def _before_sweep(tiles: Tiles, course: Course) -> float:
     if Sweeps in course.searches:
         return 0
     state = tiles.state
-    cells = min(state.rows * state.columns, (course.least_length // 2 + 128) ** 2)
-    by_sweep = LEAST_TURN + SWEEP_CELL * cells + SWEEP_LENGTH * (state.order - state.first_order)
-    return min(
-        beside_bfs(tiles),
-        FIRST_TURN + min(by_sweep / tiles.ns_per_work, PAGE_WORK * tiles.page_count),
-    )
+    lengths, covered = state.order - state.first_order, course.least_length - state.nearest
+    if lengths < 8 and tiles.work * course.least_length > 2 * HEAD_START * max(covered, 1):
+        return FIRST_TURN  # it is stuck among paths that all tie, which a sweep takes in one pass
+    by_lengths = HEAD_START + LENGTH_WORK * lengths
+    return min(beside_bfs(tiles), by_lengths, FIRST_TURN + PAGE_WORK * tiles.page_count)
 
 
 def _race(search: Search, course: Course) -> float:
@@ -89,24 +95,31 @@ def _race(search: Search, course: Course) -> float:
         return _to_the_end(search, course)
     least, rivals = course.least_length, [course.searches[each] for each in (Tiles, Sweeps)]
     detours = {rival: max(0, rival.bound() - least) for rival in rivals if not rival.has_given_up}
-    guess = HORIZON * max(detours.values()) + 8
+    most = max(detours.values())
+    # While a path may yet be nearly direct, `bfs` needs far more labels than these have made.
+    margin = 4 if 5 * most < min(least, 2000) else 1
 
     def forecast(rival: Search) -> float:
-        # While a path may yet be nearly direct, `bfs` needs far more labels than these have made.
+        time, (last_time, last_labels) = (
+            rival.work * rival.ns_per_work,
+            course.last_turns.get(rival, (0, 0)),
+        )
         if (
-            rival.work
-            > (3 if 5 * detours[rival] < min(least, 2000) else 1) * beside_bfs(rival)
-            + 30 * FIRST_TURN
+            max(
+                time - margin * BFS_LABEL * rival.labels,
+                last_time - 2 * margin * BFS_LABEL * last_labels,
+            )
+            > margin * LEAST_TURN
         ):
             return FOREVER
-        rate = rival.work * rival.ns_per_work / (detours[rival] + 6)
-        return rate * (guess + least - rival.bound()) / (LEAD if rival is course.latest else 1)
+        if time * TRAILING_SHARE < course.nanoseconds:  # its early pace may have been misleading
+            return 0
+        lengths = HORIZON * most + 8 + least - rival.bound()
+        return time * lengths / (detours[rival] + 6) / (LEAD if rival is course.latest else 1)
 
-    return (
-        _to_the_end(search, course)
-        if forecast(search) == min(map(forecast, detours)) < FOREVER
-        else 0
-    )
+    if forecast(search) == min(map(forecast, detours)) < FOREVER:
+        return min(_to_the_end(search, course), 2 * search.work + FIRST_TURN)
+    return 0
 
 
 def _before_pricing(tiles: Tiles, course: Course) -> float:

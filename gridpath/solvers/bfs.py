@@ -54,7 +54,7 @@ class Bfs(LabelSearch):
             reach=2 * max(map(abs, steps)),
             has_corner_rule=graph.free_sides > 0,
             drops_beaten="hard walls" in graph.features or graph.table is not None,
-            queue=memory.empty(2 * labels, np.uint32),
+            queue=memory.empty(labels, np.int64),
             tape=first_chunk(tape_type) if self.problem.wants_path else None,
             **{"seen": None, "lengths": None} | self._extra_buffers(),
         )

@@ -4,7 +4,7 @@ import numpy as np
 
 from gridpath.engine.problem import Problem
 from gridpath.model.nearest import nearest, outline
-from gridpath.solvers import course_for, shortest
+from gridpath.solvers import SOLVERS, course_for, shortest
 from gridpath.solvers.field_search import FieldSearch
 from gridpath.solvers.rescaling import final, for_ends, settled
 from gridpath.solvers.search import OVERFLOWED, Outcome, Search
@@ -21,14 +21,14 @@ def shortest_or_closest(problem: Problem, name: str) -> tuple[Outcome, bool]:
         outcome = course.next_outcome()
         fell_short = outcome.walls < 0 and outcome.price != OVERFLOWED
         if fell_short and course.latest:
-            outcome = _closest(problem, course.latest) or outcome
+            outcome = _closest(problem, course.latest, name) or outcome
         course.release()
         return outcome
 
     return settled(for_ends(problem), search), fell_short
 
 
-def _closest(problem: Problem, failed: Search) -> Outcome | None:
+def _closest(problem: Problem, failed: Search, name: str) -> Outcome | None:
     # A search that found no path has usually visited all that the starts can reach.
     visited, padded = failed.reached(), problem.graph.padded
     mask, corner = visited or FieldSearch(problem).reached()
@@ -38,8 +38,15 @@ def _closest(problem: Problem, failed: Search) -> Outcome | None:
     if problem.goal_costs is not None:  # a goal may be within reach, but cost more than the limit
         candidates = np.argwhere(mask) + corner
     cells = padded.cells(nearest(problem.graph.surface, candidates, goals))
-    if visited and isinstance(failed, Tiles) and problem.goal_costs is None:
+    if (
+        visited
+        and isinstance(failed, Tiles)
+        and problem.goal_costs is None
+        and problem.pricing.denominator
+    ):
         failed.aim_at(cells)  # its pages already hold the way to each cell
         if outcome := failed.advance():
             return outcome
-    return final(shortest(problem._replace(goals=cells, goal_costs=None), "auto"))
+    nearer = problem._replace(goals=cells, goal_costs=None)
+    is_named = name != "auto" and not SOLVERS[name].refusal(nearer)
+    return final(shortest(nearer, name if is_named else "auto"))

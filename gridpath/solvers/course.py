@@ -25,6 +25,7 @@ class Course:
         self.problem, self._rows = problem, rows
         self.searches: dict[type[Search], Search] = {}
         self.nanoseconds = 0
+        self.last_turns: dict[Search, tuple[int, int]] = {}  # the time and the labels of each
         self.latest: Search | None = None  # the search that had the last turn
 
     @lazy
@@ -40,13 +41,15 @@ class Course:
         """Return the shortest path within the budget, or an outcome with no path."""
         while True:
             search, until = self._next_turn()
-            work = search.work
+            work, labels = search.work, search.labels
             outcome = search.advance(until)
             self.latest = search
             # A search that began before the budget was lowered may find a path that is now over it.
             if outcome and outcome.walls <= self.problem.budget:
                 return outcome
-            self.nanoseconds += (search.work - work) * search.ns_per_work
+            taken = (search.work - work) * search.ns_per_work
+            self.nanoseconds += taken
+            self.last_turns[search] = taken, search.labels - labels
 
     def _next_turn(self) -> tuple[Search, int]:
         for solver, allowance, _, delay in self._rows:
@@ -54,9 +57,14 @@ class Course:
                 search = self.searches.get(solver)
                 if search is None:
                     search = self.searches[solver] = solver(self.problem)
-                if not search.has_given_up and (until := allowance(search, self)) > search.work:
-                    return search, int(until) + 1
+                if not search.has_given_up and (until := self.turn_of(search, allowance)):
+                    return search, until
         raise AssertionError("the last row must always have work to do")
+
+    def turn_of(self, search: Search, allowance: Callable[[Any, "Course"], float]) -> int:
+        """Return the work up to which a search may go, or 0 if its turn would be too short to pay."""
+        until, work = int(allowance(search, self)) + 1, search.work
+        return until if until > work + 1 + work // 8 else 0
 
     def release(self) -> None:
         for search in self.searches.values():

@@ -9,7 +9,8 @@ from gridpath.engine.problem import Problem
 from gridpath.jit import bind
 from gridpath.kernels import crowd
 from gridpath.solvers.field_search import FieldSearch
-from gridpath.solvers.search import BoundKernel, set_links, set_pricing
+from gridpath.solvers.kernel_search import BoundKernel
+from gridpath.solvers.prices import set_links, set_pricing
 
 
 def crowd_kernel(problem: Problem) -> BoundKernel:

@@ -16,17 +16,14 @@ from gridpath.kernels.protocol import CELL_MASK, OUTGROWN, QUEUE_FULL
 from gridpath.model.moves import eighths_turned
 from gridpath.solvers.bfs import Bfs
 from gridpath.solvers.labels import NOWHERE, LabelSearch, counter_type
-from gridpath.solvers.search import (
-    FOREVER,
-    OVERFLOWED,
-    Outcome,
-    Window,
+from gridpath.solvers.prices import (
     least_prices,
     priced_outcome,
     set_end_prices,
     set_links,
     set_pricing,
 )
+from gridpath.solvers.search import FOREVER, OVERFLOWED, Outcome, Window
 from gridpath.solvers.tape import first_chunk
 from gridpath.solvers.ties import straighten
 from gridpath.solvers.tiles import Tiles

@@ -19,7 +19,9 @@ from gridpath.kernels.protocol import CELL_BITS, CELL_MASK, TAPE_FULL
 from gridpath.model.positions import Position
 from gridpath.solvers.bfs import Bfs
 from gridpath.solvers.dijkstra import Dijkstra
-from gridpath.solvers.search import BoundKernel, Outcome, priced_outcome
+from gridpath.solvers.kernel_search import BoundKernel
+from gridpath.solvers.prices import priced_outcome
+from gridpath.solvers.search import Outcome
 
 MOST_KEPT_LABELS = 1 << 26  # at 28 bytes each
 MOST_LABELS = 1 << 31  # which would take several minutes

@@ -9,13 +9,14 @@ from gridpath.engine import memory
 from gridpath.engine.problem import Problem
 from gridpath.kernels.labels import LabelState
 from gridpath.kernels.protocol import PAUSED, TAPE_FULL
-from gridpath.solvers.search import SLICE, Outcome, Search, Window
+from gridpath.solvers.kernel_search import SLICE, KernelSearch
+from gridpath.solvers.search import Outcome, Window
 from gridpath.solvers.tape import Chunk, Tape
 
 NOWHERE = (0,)  # these kernels need a goal, so a field gets one on the border, which is not reached
 
 
-class LabelSearch(Search):
+class LabelSearch(KernelSearch):
     state: LabelState
 
     def __init__(self, problem: Problem, floor: tuple[NDArray[Any], int] | None = None) -> None:

@@ -4,45 +4,46 @@ A game asks thousands of short queries with the same options. Planning one takes
 as long as searching it, so the plan is kept: the problem, and a snapshot of the search at its start.
 """
 
-from copy import copy
-
 from gridpath.engine.engine import Engine
 from gridpath.engine.problem import Problem
-from gridpath.kernels.protocol import EXHAUSTED, IMPROVED, SOLID
+from gridpath.kernels.protocol import EXHAUSTED, IMPROVED, PAUSED, SOLID
 from gridpath.model.query import Query
 from gridpath.model.result import Result
 from gridpath.solvers import auto, course_for, shortest
+from gridpath.solvers.course import Course, Row
 from gridpath.solvers.rescaling import is_sure
 from gridpath.solvers.routes import RouteSearch
 from gridpath.solvers.search import Outcome
 from gridpath.solvers.ties import needs_straightening, straighten
 
 
-def solve(engine: Engine, query: Query) -> Result:
-    """Answer a query as `shortest` would."""
+def solve(engine: Engine, query: Query, wants_path: bool = True) -> Result:
+    """Answer a query as `shortest` would. Without `wants_path`, its steps must be unit."""
     if len(query.starts) == 1 == len(query.goals) and query.goal_costs is None:
         openings = engine.openings  # which is replaced if the graphs are dropped meanwhile
         try:
             opening: _Opening | None = openings.pop()
         except IndexError:
             opening = None
-        if opening and (opening.options is not query.options or opening.k != query.k):
+        if opening and (
+            opening.options is not query.options or opening.asked != (query.k, wants_path)
+        ):
             opening.release()
             opening = None
-        if opening := opening or _plan(engine, query):
+        if opening := opening or _plan(engine, query, wants_path):
             result = opening.answer(query)
             if opening.is_intact:
                 openings.append(opening)
             return result
-    return shortest(engine.pose(query), query.options.solver).result(query)
+    return shortest(engine.pose(query, wants_path), query.options.solver).result(query)
 
 
-def _plan(engine: Engine, query: Query) -> "_Opening | None":
+def _plan(engine: Engine, query: Query, wants_path: bool) -> "_Opening | None":
     """Return None unless a kernel's own path and price are the whole answer."""
     # A larger budget is cut to suit the ends, and rounded prices may need another scale.
     if query.options.solver != "auto" or query.k is None or query.k >= SOLID:
         return None
-    problem = engine.pose(query)
+    problem = engine.pose(query, wants_path)
     graph = problem.graph
     if (
         graph.links
@@ -50,16 +51,21 @@ def _plan(engine: Engine, query: Query) -> "_Opening | None":
         or not problem.pricing.denominator
     ):
         return None
-    solver = next((row.solver for row in auto.rows_for(problem) if not row.delay), None)
-    if not solver or not issubclass(solver, RouteSearch):
+    row = next((row for row in auto.rows_for(problem) if not row.delay), None)
+    if not row or not issubclass(row.solver, RouteSearch):
         return None
-    search = solver(problem)
-    return _Opening(query, problem, search) if not search.has_given_up else None
+    search = row.solver(problem)
+    return _Opening(query, problem, search, row) if not search.has_given_up else None
 
 
 class _Opening:
-    def __init__(self, query: Query, problem: Problem, search: RouteSearch) -> None:
-        self.options, self.k, self.is_intact = query.options, query.k, True
+    def __init__(self, query: Query, problem: Problem, search: RouteSearch, row: Row) -> None:
+        self._allowance, self._course = row.allowance, Course(problem, [row])
+        self.options, self.asked, self.is_intact = (
+            query.options,
+            (query.k, problem.wants_path),
+            True,
+        )
         self._problem, self._search, self._state = problem, search, search.state
         self._run, self._trace, self._rooms = search.prepare_short_run(auto.FIRST_TURN)
         self._snapshot = search.state.snapshot()
@@ -71,27 +77,48 @@ class _Opening:
         state.restart(self._snapshot)
         state.starts[0] = self._origin + top * self._stride + left
         state.goals[0] = self._origin + bottom * self._stride + right
-        if self._run() == IMPROVED and self._trace() == EXHAUSTED:
+        status = self._run()
+        while status == PAUSED and self._may_go_on(abs(top - bottom) + abs(left - right)):
+            status = self._run()
+        problem = self._problem
+        if status == EXHAUSTED and self._search.has_no_path():
+            return Outcome(self._search.name).result(query)
+        if status == IMPROVED and not problem.wants_path:
+            return Outcome(self._search.name, state.walls, state.price + 1, state.price).result(
+                query
+            )
+        if status == IMPROVED and self._trace() == EXHAUSTED:
             path, broken = self._rooms
             path, broken = path[state.path_at >> 1 :].copy(), broken[state.broken_at >> 1 :].copy()
             if (cost := self._search.exact_cost(len(path))) is not None:
                 if self._straightens:
-                    straighten(self._problem, path)
+                    straighten(problem, path)
                 return Result(
                     len(path),
                     cost,
                     state.walls,
                     path,
                     broken,
-                    self.k or 0,
+                    problem.budget,
                     self._search.name,
                     query,
                 )
         return self._finish().result(query)
 
+    def _may_go_on(self, distance: int) -> bool:
+        """Give the search its next turn, if `auto` would, for as long as no other is due to begin."""
+        state, course = self._state, self._course
+        course.nanoseconds, course.least_length = (
+            state.work * self._search.ns_per_work,
+            distance + 1,
+        )
+        state.stop = course.turn_of(self._search, self._allowance)
+        return state.stop > 0 and course.nanoseconds < auto.SCOUT_DELAY
+
     def _finish(self) -> Outcome:
         """Let the rest of `auto` carry on from where the first turn stopped."""
-        state, search = self._state, copy(self._search)
+        state, search = self._state, object.__new__(type(self._search))
+        vars(search).update(vars(self._search))
         search.problem = problem = self._problem._replace(
             starts=(state.starts[0],), goals=(state.goals[0],)
         )

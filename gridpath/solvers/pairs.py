@@ -4,16 +4,17 @@ import heapq
 import itertools
 
 from gridpath.engine.problem import Problem
-from gridpath.solvers.search import FOREVER, Outcome
+from gridpath.solvers.search import FOREVER, Outcome, Search
 from gridpath.solvers.sweep import Sweep
 
 LEAST_TURN = 4096  # of one pair's work
 SEARCHING = -1  # in place of a count of walls, so that it sorts before any path of the same length
 
 
-class Sweeps(Sweep):
+class Sweeps(Search):
     """Always advances the pair that could still be shortest, so a far pair may never be begun."""
 
+    name, ns_per_work = Sweep.name, Sweep.ns_per_work
     supports = Sweep.supports | {"several starts or goals"}
 
     def __init__(self, problem: Problem) -> None:
@@ -49,9 +50,6 @@ class Sweeps(Sweep):
         elif outcome.walls >= 0:
             self._found[number] = outcome
             heapq.heappush(self._queue, (outcome.length, outcome.walls, number))
-
-    def release(self) -> None:
-        """A sweep's buffers fit only its own window, so none are kept."""
 
     @property
     def work(self) -> int:

@@ -134,9 +134,6 @@ class PricedWalls(Search):
                 return outcome
         return None
 
-    def release(self) -> None:
-        """Each of its searches has been released already."""
-
     def _run(self, search: Search) -> Any:
         """Run a search in short turns, and return its outcome."""
         while not search.has_given_up:
@@ -231,8 +228,3 @@ class PricedWalls(Search):
                 rates += [straight / search.scale * (1 - MARGIN), rate * straight * (1 + MARGIN)]
             search.release()
         return {"bound_planes": planes, "bound_stride": stride, "bound_rates": np.array(rates)}
-
-    def _allocate(self) -> Any:
-        raise NotImplementedError
-
-    _handle_status = _outcome = _allocate  # type: ignore[assignment]

@@ -11,13 +11,13 @@ from gridpath.engine.graph import NOTHING, Positions
 from gridpath.jit import bind
 from gridpath.kernels.protocol import QUEUE_FULL
 from gridpath.kernels.routes import RouteState
-from gridpath.solvers.search import Search
+from gridpath.solvers.kernel_search import KernelSearch
 
 PATH_CELLS = 1 << 12
 MOST_KEPT_PATH_CELLS = 1 << 17
 
 
-class RouteSearch(Search):
+class RouteSearch(KernelSearch):
     state: RouteState
 
     def _route_fields(self) -> dict[str, Any]:
@@ -43,6 +43,10 @@ class RouteSearch(Search):
     def is_as_planned(self, state: RouteState, rooms: Any) -> bool:
         """Return whether the search still has the buffers that `prepare_short_run` gave out."""
         return self.state is state and self._bound.rooms is rooms and self._prepare_reuse()
+
+    def has_no_path(self) -> bool:
+        """Once the kernel is exhausted, return whether it is sure that there is no path."""
+        return True
 
     @abstractmethod
     def exact_cost(self, length: int) -> float | None:

@@ -3,7 +3,8 @@
 from gridpath.engine.graph import NOTHING, Positions
 from gridpath.engine.problem import Problem
 from gridpath.kernels import ties
-from gridpath.solvers.search import BoundKernel, set_pricing
+from gridpath.solvers.kernel_search import BoundKernel
+from gridpath.solvers.prices import set_pricing
 
 
 def needs_straightening(problem: Problem) -> bool:

@@ -17,17 +17,9 @@ from gridpath.kernels.protocol import IMPROVED, OUTGROWN, QUEUE_FULL, SOLID
 from gridpath.kernels.tiles import fields, pages, paths, search
 from gridpath.model.body import POINT
 from gridpath.solvers.lanes import Lanes, lanes_for
+from gridpath.solvers.prices import least_prices, priced_outcome, set_end_prices, set_pricing
 from gridpath.solvers.routes import RouteSearch
-from gridpath.solvers.search import (
-    BASICS,
-    OVERFLOWED,
-    Outcome,
-    Window,
-    least_prices,
-    priced_outcome,
-    set_end_prices,
-    set_pricing,
-)
+from gridpath.solvers.search import BASICS, OVERFLOWED, Outcome, Window
 from gridpath.solvers.ties import straighten
 
 FIRST_PAGES = 1 << 11
@@ -237,6 +229,9 @@ class Tiles(RouteSearch):
             > self.lanes.far >> self.lanes.step_bits >> 2
         )
         return bool(self.state.is_near_limit and (self.state.was_cut or has_huge_steps))
+
+    def has_no_path(self) -> bool:
+        return not self._may_have_overflowed()
 
     def _no_path(self) -> Outcome:
         return Outcome(self.name, price=OVERFLOWED * self._may_have_overflowed())

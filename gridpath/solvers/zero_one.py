@@ -10,7 +10,8 @@ from gridpath.kernels import parents, zero_one
 from gridpath.kernels.protocol import QUEUE_FULL
 from gridpath.solvers.dijkstra import Dijkstra
 from gridpath.solvers.labels import LabelSearch
-from gridpath.solvers.search import BASICS, set_links
+from gridpath.solvers.prices import set_links
+from gridpath.solvers.search import BASICS
 from gridpath.solvers.tape import first_chunk
 
 NODES = 1 << 14

@@ -66,6 +66,7 @@ class TileState(RouteState):
     walls_first: int  # whether fewer walls beat a lower price
     first_order: int  # the order of the first page that was taken from the heap
     order: int  # and the highest order of any
+    nearest: int  # the least gap, along both axes, from a settled tile to the goals' box
 
     seeded: int  # how many of the starts have been given their price
     unreviewed: int  # how many pages must be looked at again, since the budget or goals changed

@@ -19,6 +19,7 @@ from gridpath.kernels.graph import (
 )
 from gridpath.kernels.protocol import EXHAUSTED, QUEUE_FULL, bisect
 from gridpath.kernels.routes import write_cell
+from gridpath.kernels.tiles.describe import has_cell_prices
 from gridpath.kernels.tiles.pages import TileState, locate, start_of
 
 # A step back gives its `way`: a move's number, or the number of moves plus a link's, or one of these.
@@ -39,7 +40,44 @@ def trace(state: TileState) -> int:
         write_cell(state, here[0] if way < moves else moves - 1 - way, here[1], is_wall)
         if way < 0:
             return EXHAUSTED if way == AT_START else 0
+        if (
+            way < 4
+            and len(state.goals)
+            and not len(state.start_prices)
+            and state.spends is None
+            and not has_cell_prices(state)
+        ):
+            row, column, price = go_straight_back(state, row, column, walls, price, way)
     return QUEUE_FULL
+
+
+@helper
+def go_straight_back(
+    state: TileState, row: int, column: int, walls: int, price: int, way: int
+) -> tuple[int, int, int]:
+    """Repeat a straight step over open cells of one price, which is most of a typical path."""
+    side, at = len(state.lanes), way * MOVE_SIZE
+    down, right, step = (
+        state.moves[at + OFFSET + 1],
+        state.moves[at + OFFSET],
+        state.moves[at + STEP],
+    )
+    paid = (state.straight << state.step_bits) + state.step_count
+    slot, place = locate(state, row, column)
+    # It stays in one page, and leaves room in `path` for the cell after.
+    along = place // side if down else place % side
+    count = min(along if down + right > 0 else side - 1 - along, (state.path_at >> 1) - 1)
+    place += start_of(state, state.table[slot + walls])
+    cell = state.origin + row * state.stride + column
+    while (
+        count > 0
+        and not state.tolls[cell]
+        and state.pages[place - down * side - right] == price - paid
+    ):
+        write_cell(state, row, column, False)
+        row, column, price, count = row - down, column - right, price - paid, count - 1
+        cell, place = cell - step, place - down * side - right
+    return row, column, price
 
 
 @helper
@@ -100,10 +138,10 @@ def step_back(
                 - (min(paid, state.far >> state.step_bits) << state.step_bits)
                 - state.step_count
             )
-            if layer >= 0 and price_at(state, down, right, layer) == before:
-                if not state.free_sides or corner_allows(state, source, at):
-                    state.spent += spend
-                    return way, down, right, layer, before
+            fits = layer >= 0 and price_at(state, down, right, layer) == before
+            if fits and (not state.free_sides or corner_allows(state, source, at)):
+                state.spent += spend
+                return way, down, right, layer, before
     if state.is_linked is not None:
         return link_back(state, cell, walls, price)
     return LOST, row, column, walls, price

@@ -53,9 +53,9 @@ def advance(state: TileState) -> int:
     status = search(state)
     if status != EXHAUSTED:
         return status
-    if state.overflow_key != IDLE and state.budget >= state.layers:
-        if beats_best(state, state.overflow_key, state.layers):
-            return OUTGROWN  # the table needs more layers
+    lacks_layers = state.overflow_key != IDLE and state.budget >= state.layers
+    if lacks_layers and beats_best(state, state.overflow_key, state.layers):
+        return OUTGROWN
     if state.price == state.far or (state.walls_first and state.walls):
         look_for_losses(state)
     return IMPROVED if state.price < state.far else EXHAUSTED
@@ -80,7 +80,7 @@ def begin(state: TileState) -> None:
             state.goal_top, state.goal_left, state.goal_right = row, column, column
         state.goal_bottom, state.goal_left = row, min(state.goal_left, column)
         state.goal_right = max(state.goal_right, column)
-    state.most_ahead = state.far
+    state.most_ahead, state.nearest = state.far, state.rows + state.columns
     if state.is_linked is not None:
         cap_estimates(state)
 
@@ -172,6 +172,8 @@ def expand(state: TileState, page: int, slot: int, top: int, left: int, walls: i
     side, step = len(state.lanes), len(state.lanes) - 1
     has_walls = describe(state, top, left)
     settle(state, page)
+    across = gap(left, state.goal_left - step, state.goal_right)
+    state.nearest = min(state.nearest, gap(top, state.goal_top - step, state.goal_bottom) + across)
     row_gaps = gap_prices(state, top, state.goal_top, state.goal_bottom)
     column_gaps = gap_prices(state, left, state.goal_left, state.goal_right)
     below, beside = state.across * state.layers, state.layers
