@@ -15,7 +15,7 @@ def region_reached(grid: Grid, query: Query) -> NDArray[np.bool_]:
     """Return a mask of the positions within the query's budget and limit."""
 
     def search(engine: Engine, info: MapInfo) -> NDArray[np.bool_]:
-        problem = engine.pose(query._replace(goals=()), wants_path=False)
+        problem = engine.pose(query._replace(goals=(), goal_costs=None), wants_path=False)
         if WallsOnly.refusal(problem):
             return FieldSearch(problem).lengths() >= 0
         walls_only = WallsOnly(problem)  # it visits each cell just once, whatever the budget
