@@ -61,6 +61,10 @@ class Grid:
         given: Any = walls, hardness, solid, costs, edges, hex, wrap, links, edge_costs
         if isinstance(walls, Grid):
             self.info = walls.info
+            if hex not in (None, walls.hex):  # the cells no longer lie where the file put them
+                self.info = self.info._replace(
+                    placement=None, transform=MapInfo().transform, crs=""
+                )
             pairs = zip(walls._parts(), (None, *given[1:]), strict=True)
             given = [old if new is None else new for old, new in pairs]
         if isinstance(given[3], Grid):  # its solid cells, such as a raster's no-data, stay solid

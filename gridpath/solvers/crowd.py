@@ -6,7 +6,7 @@ from numpy.typing import NDArray
 from gridpath.engine import memory
 from gridpath.engine.graph import NOTHING, Positions
 from gridpath.engine.problem import Problem
-from gridpath.jit import bind
+from gridpath.jit import Buffer, bind
 from gridpath.kernels import crowd
 from gridpath.solvers.field_search import FieldSearch
 from gridpath.solvers.kernel_search import BoundKernel
@@ -15,7 +15,7 @@ from gridpath.solvers.prices import set_links, set_pricing
 
 def crowd_kernel(problem: Problem) -> BoundKernel:
     graph = problem.graph
-    lists = [name for name in crowd.Crowd.__annotations__ if name != "width"]
+    lists = [name for name, kind in crowd.Crowd.__annotations__.items() if kind is Buffer]
     others = {
         "occupied": memory.zeros(graph.padded.size, np.uint32, is_sparse=True),
         "price_rate": np.empty(1),
