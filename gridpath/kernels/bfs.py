@@ -1,15 +1,19 @@
 """Breadth-first search over labels.
 
+A *label* is one way to reach a cell. Its `remaining` is its unspent budget plus one, so 0 can mean
+"not reached". A *level* is all the labels whose paths have the same length.
+
 Assumes: every move is one step.
 Right because: labels leave the queue in order of length, so a later one at the same cell is worth
 keeping only if it has more budget left. One counter a cell therefore replaces K + 1 layers.
 Costs: O(moves) a label, and at most K + 1 labels a cell.
 
-Given `seen`, a table of cells by budgets, it keeps every new (cell, remaining) instead: the
-textbook's layered search.
+Given `seen`, a table of cells by budgets, it keeps every new (cell, remaining) instead, which is
+the textbook's layered search.
 
-The tape holds one mask a label: which of its moves joined the queue, the first move highest. That
-is the whole search tree, since the n-th bit set on the tape made the n-th label after the starts.
+The *tape* takes the place of parent pointers. It holds a mask for each label, with a bit for each
+move that added a label to the queue, the first move highest. That is the whole search tree, since
+the n-th bit set on the tape made the n-th label after the starts.
 """
 
 from typing import Annotated
@@ -29,45 +33,47 @@ from gridpath.kernels.protocol import (
     contains,
 )
 
-# A level is steady if its size follows the trend this much more closely than chance would have it.
+# There are two inner loops: one for a front that grows steadily, and one for a ragged front. It is
+# steady if the levels' sizes follow their trend this many times more closely than chance would.
 STEADINESS = 4
-MOST_RAGGED_MOVES = 6  # with more, so few labels are kept that skipping always pays
-STINT = 128  # small levels run on for this many labels, or choosing would cost more than they do
+MOST_RAGGED_MOVES = 6  # with more moves, so few labels are kept that the steady loop always wins
+LEAST_RUN = 128  # a loop runs for this many labels, since small levels cost less than choosing one
 
 
 class BfsState(LabelState):
-    steps: tuple[int, ...] | Buffer
-    step_of_bit: Buffer  # indexing a tuple by a variable would cost a jump
+    steps: tuple[int, ...] | Buffer  # what each move adds to a cell
+    step_of_bit: Buffer  # the same by bit of a mask, since a tuple is slow to index by a variable
     reach: Kept  # how far from a cell to prefetch
     has_corner_rule: Constant
     seen: Buffer | None
     tape: Buffer | None
-    lengths: Annotated[Buffer | None, "uint32"]  # gets each cell's length in place of 0
-    most_length: int  # 0 for any
-    drops_beaten: Kept  # whether to look through each level for labels that a later one beat
+    lengths: Annotated[Buffer | None, "uint32"]  # if given, gets each cell's shortest length
+    most_length: int  # the longest path allowed, or 0 for no limit
+    drops_beaten: Kept  # whether to drop labels that a later one in the same level has beaten
 
     queue: Buffer  # a label is `remaining << CELL_BITS | cell`
-    head: int  # labels from here to `end` wait; up to `level_end` they have length `length`
-    level_end: int
+    head: int  # the labels from here to `end` are waiting
+    level_end: int  # those before this have length `length`, and the rest are one step longer
     end: Kept  # the next search clears the counters of the labels up to here
 
     traced: int  # the label that `trace` has come back to, by its number in the search
     traced_cell: int
-    made: int  # how many labels the starts and the unread tape made
+    made: int  # how many labels are starts, or were made by the masks that are still unread
     unread: int  # how many labels have their mask on the unread tape
 
 
 def advance(state: BfsState) -> int:
     if not state.begun:
         begin(state)
-    capacity, size, growth, noise = len(state.queue), 0, 0, 0
+    capacity = len(state.queue)
+    size = growth = noise = 0  # the last level's size, its change, and how erratic that change is
     only_goal = state.goals[0] if len(state.goals) == 1 else -1
-    # Stints may pass from level to level unless each level must be looked through.
-    is_watched = state.lengths is not None or state.drops_beaten or state.most_length
-    runs_on = only_goal >= 0 and not is_watched
+    # An inner loop may run on into the next level, unless each level must be inspected first.
+    inspects_levels = state.lengths is not None or state.drops_beaten or state.most_length
+    may_span_levels = only_goal >= 0 and not inspects_levels
     while state.work < state.stop:
         if 2 * state.end > capacity:
-            slide(state)
+            compact_queue(state)
             if 2 * state.end > capacity:
                 return QUEUE_FULL
         # Work out how many labels are sure to fit, so that the loop need not ask again.
@@ -77,7 +83,7 @@ def advance(state: BfsState) -> int:
             if room == 0:
                 return TAPE_FULL
         first, status = state.head, 0
-        on_tape = state.written - first
+        tape_offset = state.written - first
         while state.head < first + room:
             is_at_limit = state.head == state.level_end and 0 < state.most_length <= state.length
             if state.head == state.end or is_at_limit:
@@ -88,21 +94,22 @@ def advance(state: BfsState) -> int:
                 count = state.end - state.head
                 surprise = count - size - growth
                 size, growth = count, count - size
-                # A running mean in sixteenths, in which no one surprise counts for long.
+                # This is a running mean, in sixteenths. The cap stops one surprise from ruling it.
                 noise += (16 * min(surprise * surprise, size + 16) - noise) >> 2
                 begin_level(state)
-                stop, may_arrive = max(state.end, state.head + STINT * runs_on), only_goal < 0
+                stop = max(state.end, state.head + LEAST_RUN * may_span_levels)
+                may_arrive = only_goal < 0
             may_arrive |= is_arrival(state, only_goal)
-            if may_arrive and arrives(state, state.work - first):
+            if may_arrive and note_arrival(state, state.work - first):
                 status = IMPROVED
                 break
             if only_goal >= 0 and state.best_remaining[only_goal] > state.best:
-                stop = state.head + 1  # an arrival is in the queue, and must be met as it leaves
+                stop = state.head + 1  # a label at the goal is queued, so check each label
             stop = min(stop, first + room)
             if STEADINESS * noise <= 16 * (size + 1) or len(state.steps) > MOST_RAGGED_MOVES:
-                run_steady(state, stop, only_goal, on_tape)
+                run_steady(state, stop, only_goal, tape_offset)
             else:
-                run_ragged(state, stop, only_goal, on_tape)
+                run_ragged(state, stop, only_goal, tape_offset)
         state.work += state.head - first
         state.written += state.head - first
         if status:
@@ -111,22 +118,22 @@ def advance(state: BfsState) -> int:
 
 
 @helper
-def run_steady(state: BfsState, stop: int, goal: int, on_tape: int) -> None:
-    """Where the front moves regularly the CPU predicts branches, and skipping is quickest."""
+def run_steady(state: BfsState, stop: int, goal: int, tape_offset: int) -> None:
+    """Expand labels up to `stop` with branches, which the CPU predicts well on a regular front."""
     while True:
         last = min(stop, state.level_end)
         while state.head < last:
-            expand(state, on_tape, True)
+            expand(state, tape_offset, True)
         if state.head == stop or state.head == state.end or state.best_remaining[goal] > state.best:
             return
         state.level_end, state.length = state.end, state.length + 1
 
 
 @helper
-def run_ragged(state: BfsState, stop: int, goal: int, on_tape: int) -> None:
-    """The same result without branches, not even one for the end of a level."""
+def run_ragged(state: BfsState, stop: int, goal: int, tape_offset: int) -> None:
+    """Do what `run_steady` does, but without branches, not even one for the end of a level."""
     while not is_arrival(state, goal):
-        expand(state, on_tape, False)
+        expand(state, tape_offset, False)
         if state.head == stop or state.head == state.end:
             return
         if state.head == state.level_end:  # compiled to conditional moves
@@ -135,6 +142,7 @@ def run_ragged(state: BfsState, stop: int, goal: int, on_tape: int) -> None:
 
 @helper
 def is_arrival(state: BfsState, goal: int) -> bool:
+    """Return whether the next label is at this goal, with more budget left than any before it."""
     return (
         state.queue[state.head] & CELL_MASK == goal
         and state.queue[state.head] >> CELL_BITS > state.best
@@ -142,13 +150,14 @@ def is_arrival(state: BfsState, goal: int) -> bool:
 
 
 @helper
-def expand(state: BfsState, on_tape: int, branch: bool) -> None:
+def expand(state: BfsState, tape_offset: int, branch: bool) -> None:
     """Take the next label, and queue those that one more step makes.
 
-    Without `branch` it writes every label, and keeps only the better.
+    Without `branch` it writes every new label, but moves the queue's end only past the useful ones.
     """
     queue, best_remaining, moves = state.queue, state.best_remaining, len(state.steps)
-    cell, remaining, kept = queue[state.head] & CELL_MASK, queue[state.head] >> CELL_BITS, 0
+    cell, remaining = queue[state.head] & CELL_MASK, queue[state.head] >> CELL_BITS
+    kept = 0  # the label's mask for the tape
     if remaining > state.best:
         # The CPU cannot foresee which rows a corridor will enter.
         prefetch(best_remaining, cell + state.reach)
@@ -169,13 +178,13 @@ def expand(state: BfsState, on_tape: int, branch: bool) -> None:
                 state.end += keep
                 kept = kept | 1 << (moves - 1 - move) if branch else 2 * kept + keep
     if state.tape is not None:
-        state.tape[on_tape + state.head] = kept
+        state.tape[tape_offset + state.head] = kept
     state.head += 1
 
 
 @helper
 def begin(state: BfsState) -> None:
-    """Wipe the marks of the last search, whose labels are all in the queue. Queue the starts."""
+    """Clear the counters of the last search, whose labels are all queued. Queue the starts."""
     for i in range(state.end):
         state.best_remaining[state.queue[i] & CELL_MASK] = 0
     state.written = state.end = 0
@@ -196,7 +205,8 @@ def begin_level(state: BfsState) -> None:
     if state.drops_beaten or state.lengths is not None:
         for i in range(state.head, state.end):
             cell = state.queue[i] & CELL_MASK
-            # With hard walls a cell improves many times in one level, and each would breed.
+            # With hard walls a cell may improve many times in one level. Only its best label need
+            # be expanded, so the others get a `remaining` of 0.
             if state.queue[i] >> CELL_BITS < state.best_remaining[cell] and state.seen is None:
                 state.queue[i] = cell
             if state.lengths is not None and state.queue[i] >> CELL_BITS > end_spend(state, cell):
@@ -204,7 +214,7 @@ def begin_level(state: BfsState) -> None:
 
 
 @helper
-def slide(state: BfsState) -> None:
+def compact_queue(state: BfsState) -> None:
     """Move the waiting labels to the front, if that frees enough to be worth the copy."""
     head = state.head
     if 2 * head >= state.end:
@@ -215,6 +225,7 @@ def slide(state: BfsState) -> None:
 
 @helper
 def first_visit(seen: Buffer, row: int, remaining: int) -> bool:
+    """Mark a label in its cell's row of `seen`. Return whether it is both possible and new."""
     if remaining <= 0 or seen[row + remaining - 1]:
         return False
     seen[row + remaining - 1] = 1
@@ -222,12 +233,14 @@ def first_visit(seen: Buffer, row: int, remaining: int) -> bool:
 
 
 @helper
-def arrives(state: BfsState, numbering: int) -> bool:
-    """Note this level's best label at a goal, if one beats `best`. Label i is `numbering + i`."""
+def note_arrival(state: BfsState, numbering: int) -> bool:
+    """Note this level's best label at a goal, and return whether it beats `best`.
+
+    The label at place i of the queue is number `numbering + i` in the whole search.
+    """
     goals, before = state.goals, state.best
-    if (
-        len(goals) < state.level_end - state.head
-    ):  # then asking the goals is quicker than the labels
+    # If there are fewer goals than labels, the goals' counters are the quicker way to rule it out.
+    if len(goals) < state.level_end - state.head:
         most = 0
         for i in range(len(goals)):
             most = max(most, state.best_remaining[goals[i]])
@@ -254,10 +267,10 @@ def trace(state: BfsState) -> int:
                 break
             state.made, position = made, position - 8
         position -= 1
-        kept, younger = state.tape[position], state.made - 1 - state.traced
+        kept, later_siblings = state.tape[position], state.made - 1 - state.traced
         state.made -= count_bits(kept)
         if state.made <= state.traced:  # this is the parent
-            for _ in range(younger):
+            for _ in range(later_siblings):
                 kept &= kept - 1
             state.traced = state.unread + position
             state.traced_cell -= state.step_of_bit[lowest_bit(kept)]

@@ -1,8 +1,8 @@
 """Move a crowd of agents one step along a field, so that no two end on one cell.
 
-`list_options` lists the cells that each agent could move to. Python then looks up their costs in the
-field, and `choose` gives each agent a cell. An agent only ever moves into a cell that is empty at
-that moment, so no two can swap.
+A *field* holds the cost of the best path from every cell to a goal. `list_options` lists the cells
+that each agent could move to. Python then looks up their costs in the field, and `choose` gives
+each agent a cell. An agent only moves into a cell that is empty at that moment, so no two can swap.
 
 An agent that cannot get any nearer steps aside, if the way forward is clear from there. Half of the
 agents prefer their left and half their right, and each keeps its side when it next goes forward. So
@@ -65,13 +65,8 @@ def list_options(crowd: Crowd) -> int:
         for link in range(first, end):
             row = link * LINK_SIZE
             near, spend = crowd.links[row + TARGET], crowd.links[row + LINK_SPEND]
-            add_option(
-                crowd,
-                at + 1 + moves + link - first,
-                near,
-                spare - spend,
-                crowd.links[row + LINK_PRICE],
-            )
+            option = at + 1 + moves + link - first
+            add_option(crowd, option, near, spare - spend, crowd.links[row + LINK_PRICE])
     return EXHAUSTED
 
 
@@ -83,12 +78,11 @@ def add_option(crowd: Crowd, option: int, cell: int, spare: int, price: int) -> 
 
 
 def choose(crowd: Crowd) -> int:
-    """Move the agents in `agents`."""
+    """Replace each cell in `agents` with the cell that the agent moves to."""
     for agent in range(len(crowd.agents)):
         has_path = crowd.option_costs[agent * crowd.width] >= 0
-        crowd.occupied[crowd.agents[agent]] = (
-            crowd.occupied[crowd.agents[agent]] + 1 if has_path else STRANDED
-        )
+        cell = crowd.agents[agent]
+        crowd.occupied[cell] = crowd.occupied[cell] + 1 if has_path else STRANDED
     for may_step_aside in range(2):
         take_turns(crowd, may_step_aside > 0)
         while take_turns(crowd, False):  # each move leaves a cell that another agent may want
@@ -110,11 +104,12 @@ def take_turns(crowd: Crowd, may_step_aside: bool) -> bool:
     has_moved = False
     for turn in range(len(crowd.order)):
         agent = crowd.order[turn]
-        stay, hand = agent * crowd.width, 2 * (agent & 1) - 1
+        stay = agent * crowd.width  # the agent's first option
+        side = 2 * (agent & 1) - 1  # the side that it prefers: -1 or 1
         if crowd.agents[agent] == crowd.option_cells[stay] and crowd.option_costs[stay] >= 0:
-            option = best_way_forward(crowd, stay, hand)
+            option = best_way_forward(crowd, stay, side)
             if option == stay and may_step_aside:
-                option = best_way_aside(crowd, stay, hand)
+                option = best_way_aside(crowd, stay, side)
             crowd.occupied[crowd.agents[agent]] -= 1
             crowd.agents[agent] = crowd.option_cells[option]
             crowd.occupied[crowd.agents[agent]] += 1
@@ -131,14 +126,14 @@ def is_forward(crowd: Crowd, stay: int, option: int) -> bool:
 
 
 @helper
-def is_to_hand(crowd: Crowd, move: int, other: int, hand: int) -> bool:
+def is_on_side(crowd: Crowd, move: int, other: int, side: int) -> bool:
     """Return whether a move lies to an agent's preferred side of another. Links lie to neither."""
     moves, a, b = crowd.moves, move * MOVE_SIZE + OFFSET, other * MOVE_SIZE + OFFSET
-    return max(a, b) < len(moves) and hand * (moves[a] * moves[b + 1] - moves[a + 1] * moves[b]) > 0
+    return max(a, b) < len(moves) and side * (moves[a] * moves[b + 1] - moves[a + 1] * moves[b]) > 0
 
 
 @helper
-def best_way_forward(crowd: Crowd, stay: int, hand: int) -> int:
+def best_way_forward(crowd: Crowd, stay: int, side: int) -> int:
     """Return the best of the empty cells that lead nearer the goal, or else `stay`."""
     best, least, best_is_clear = stay, 0.0, False
     for option in range(stay + 1, stay + crowd.width):
@@ -150,9 +145,8 @@ def best_way_forward(crowd: Crowd, stay: int, hand: int) -> int:
             total = crowd.option_costs[option] + crowd.option_prices[option] * crowd.price_rate[0]
             is_better = best == stay or total < least * (1 - TIE)
             if not is_better and total <= least * (1 + TIE):
-                is_preferred = not is_clear and is_to_hand(
-                    crowd, option - stay - 1, best - stay - 1, hand
-                )
+                move, best_move = option - stay - 1, best - stay - 1
+                is_preferred = not is_clear and is_on_side(crowd, move, best_move, side)
                 is_better = is_preferred if is_clear == best_is_clear else is_clear
             if is_better:
                 best, least, best_is_clear = option, total, is_clear
@@ -160,7 +154,7 @@ def best_way_forward(crowd: Crowd, stay: int, hand: int) -> int:
 
 
 @helper
-def best_way_aside(crowd: Crowd, stay: int, hand: int) -> int:
+def best_way_aside(crowd: Crowd, stay: int, side: int) -> int:
     """Return an empty cell from which a move that is blocked here is possible, or else `stay`."""
     best, moves = stay, len(crowd.moves) // MOVE_SIZE
     for blocked in range(moves):
@@ -172,13 +166,11 @@ def best_way_aside(crowd: Crowd, stay: int, hand: int) -> int:
             if crowd.option_nexts[ahead] == crowd.option_cells[ahead]:
                 return stay  # it is beside the end of its path, and can do no better
             for move in range(moves):
-                cell = crowd.option_cells[stay + 1 + move]
-                is_free = crowd.option_costs[stay + 1 + move] >= 0 and not crowd.occupied[cell]
-                if (
-                    is_free
-                    and move_spend(crowd, cell, row) <= crowd.option_budgets[stay + 1 + move]
-                ):
+                option = stay + 1 + move
+                cell = crowd.option_cells[option]
+                is_free = crowd.option_costs[option] >= 0 and not crowd.occupied[cell]
+                if is_free and move_spend(crowd, cell, row) <= crowd.option_budgets[option]:
                     is_clear = not crowd.occupied[cell + crowd.moves[row + STEP]]
-                    if is_clear and (best == stay or is_to_hand(crowd, move, blocked, hand)):
-                        best = stay + 1 + move
+                    if is_clear and (best == stay or is_on_side(crowd, move, blocked, side)):
+                        best = option
     return best

@@ -16,10 +16,8 @@ MOST_PRICE = 1 << 58  # a part of a step's price stops here, so that no sum over
 # `moves` has a row of MOVE_SIZE items for each move. The first seven are added to the cell that the
 # search is leaving.
 STEP = 0  # gives the cell that it comes to
-ENTERED, LEFT = (
-    1,
-    2,
-)  # give the cells that the walker enters and leaves; a backward search swaps them
+ENTERED = 1  # gives the cell that the walker enters
+LEFT = 2  # gives the cell that the walker leaves; a backward search swaps these two
 ONE_SIDE, OTHER_SIDE = 3, 4  # give the two cells beside a diagonal
 SPEND_AT, EXTRA_AT = 5, 6  # give the move's places in `spends` and in `extra_costs`
 FREE_SIDES = 7  # how many of the two cells beside it must be open
@@ -51,9 +49,7 @@ class GraphState(State):
     straight: Kept
     diagonal: Kept
     extra: Kept
-    is_mean: (
-        Kept  # whether a step also pays for the cell that it leaves. The rates are then halved.
-    )
+    is_mean: Kept  # whether a step also pays for the cell that it leaves, each at half the rate
     start_prices: Buffer  # what a path pays for using each start, or empty if all are free
     goal_prices: Buffer  # likewise for each goal
     most_price: int  # a path with a higher price counts as none

@@ -1,4 +1,4 @@
-"""A binary heap of integers, the least first. Its top is at 1. The caller makes sure of room."""
+"""A binary min-heap of integers, whose top is at index 1. The caller must make sure of room."""
 
 from gridpath.jit import Buffer, helper
 from gridpath.kernels.graph import GraphState
@@ -17,9 +17,10 @@ def push(queue: Heap, entry: int) -> None:
 
 @helper
 def pop(queue: Heap) -> int:
-    """Move the hole at the top to the bottom, then let the last entry rise from there.
+    """Remove and return the least entry.
 
-    Unlike the textbook's way, this has no branch that the CPU could mispredict on the way down.
+    The hole at the top moves to the bottom, and the last entry then rises from there (Floyd's
+    method). Unlike the usual way, this has no branch that the CPU could mispredict on the way down.
     """
     heap, place = queue.heap, 1
     top, last = heap[1], heap[queue.heap_size]
@@ -33,6 +34,7 @@ def pop(queue: Heap) -> int:
 
 @helper
 def rise(heap: Buffer, place: int, entry: int) -> None:
+    """Put an entry in the hole at `place`, or as far above it as the heap's order requires."""
     while place > 1 and heap[place >> 1] > entry:
         heap[place] = heap[place >> 1]
         place >>= 1

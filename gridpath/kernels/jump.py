@@ -1,5 +1,8 @@
 """Jump point search (Harabor and Grastien): A* whose nodes are the cells where a path may turn.
 
+A *price* is a cost as a whole number, and a node's *key* is its price plus its estimate. Nodes are
+found by position in a hash table. The map is read as one bit a cell, set where it is blocked.
+
 Assumes: octile moves that cut no corner, no costs, no budget, and one start and one goal.
 Right because: of equal paths it is enough to follow those that take their diagonals first, and
 these leave a straight line only just past a blocked cell beside it. A jump may stop anywhere short
@@ -14,47 +17,51 @@ from gridpath.kernels.heap import pop, push
 from gridpath.kernels.protocol import CELL_BITS, CELL_MASK, EXHAUSTED, IMPROVED, PAUSED, QUEUE_FULL
 from gridpath.kernels.routes import RouteState, write_cell
 
-# Headings go clockwise from east, so the odd ones are diagonal. Each has two bits in these: 1 more
-# than the rows and the columns that it goes.
+# Headings go clockwise from east, so the odd ones are diagonal. These two tables have two bits
+# for each heading, which hold one more than the rows or the columns that it goes. See `along`.
 DOWNS, RIGHTS = 0b00_00_00_01_10_10_10_01, 0b10_01_00_00_00_01_10_10
-EVERY_WAY, CLOSED = 8, 9  # in place of a heading: of the start, and of a node that was expanded
+EVERY_WAY = 8  # takes the place of a heading at the start
+CLOSED = 9  # takes the place of a heading once a node has been expanded
+STRAIGHT_WAYS, DIAGONAL_WAYS = 0b01010101, 0b10101010  # masks with a bit for each heading
 
 # A node. PLACE is `row << CELL_BITS | column`, KEY is its price plus its estimate, ARRIVAL is
 # `parent << 4 | heading`, and NEXT is the node after it in its bucket.
 PLACE, KEY, ARRIVAL, NEXT, NODE_SIZE = range(5)
-GOAL = 1  # the first node, for 0 ends a bucket
+GOAL = 1  # the goal is the first node, since node 0 marks the end of a bucket
 NODE_BITS = 24  # a heap entry is a rounded key and then a node, the newest first
 NODE_MASK = (1 << NODE_BITS) - 1
 BUCKET_BITS = 2  # cells side by side share a bucket, which keeps the table small
 
-SPAN = 56  # cells that a word is sure to hold ahead of any of its first eight
+SPAN = 56  # cells scanned at once: what a 64-bit load is sure to hold past its first byte
 SPAN_MASK = (1 << SPAN) - 1
 
 # So that a short query on open ground does not scan the whole map, jumps are cut short.
 LEAST_REACH = 2 * SPAN  # a straight one may go this much further than the ends are apart
 LEAST_SLACK = 4  # a diagonal one may add this many steps to its key, and a share of the key
-SLACK_SHIFT = 4
+SLACK_SHIFT = 4  # that share is a sixteenth
 
 
 class JumpState(RouteState):
-    bits: Buffer  # see `BitRows`
+    bits: Buffer  # the map, once for each straight heading, so that a step ahead is the next bit
+    # For each straight heading: the first cell's bit, and how many bits on are the next row, the
+    # next column and the cell on the right hand. `engine/bit_rows.py` makes both.
     axes: Buffer
     far: Kept  # more than any shortest path costs, so no key need reach it
     shift: Kept  # low bits of a key that the heap has no room for
 
     nodes: Buffer
     node_count: Kept  # the next search empties the buckets of these nodes
-    buckets: Buffer
-    room: Kept  # the most nodes that one can open
+    buckets: Buffer  # the hash table: the first node of each bucket
+    room: Kept  # the most nodes that expanding one node can make
 
     goal_row: int
     goal_column: int
     goal_bits: Buffer  # where the goal is, for each straight heading
-    reach: int
+    reach: int  # how far a straight jump may go
     parent: int  # the node being expanded
-    effort: int  # spent on it, in eighths of a unit of work
-    expanded: int  # how many nodes have been
-    scanned: int  # how many cells have been
+    effort: int  # the work spent on that node, in eighths of a unit
+    expanded: int  # how many nodes have been expanded
+    scanned: int  # how many cells have been scanned
     meetings: int  # how often a jump has landed on a node that another had reached
     diagonals: int  # the diagonal steps of the traced path
 
@@ -105,9 +112,9 @@ def advance(state: JumpState) -> int:
 @helper
 def expand(state: JumpState, row: int, column: int, key: int, arrival: int) -> None:
     price = key - estimate(state, row, column)
-    ways = ways_on(state, row, column, arrival)
+    ways = headings_to_try(state, row, column, arrival)
     state.effort = 0
-    straights, diagonals = ways & 0x55, ways & 0xAA
+    straights, diagonals = ways & STRAIGHT_WAYS, ways & DIAGONAL_WAYS
     while straights:
         heading = lowest_bit(straights)
         straights &= straights - 1
@@ -122,25 +129,28 @@ def expand(state: JumpState, row: int, column: int, key: int, arrival: int) -> N
 
 
 @helper
-def ways_on(state: JumpState, row: int, column: int, arrival: int) -> int:
-    """A bit for each heading in which a path that arrived so may have to leave."""
+def headings_to_try(state: JumpState, row: int, column: int, arrival: int) -> int:
+    """Return a bit for each heading in which a path with this arrival may have to leave."""
     if arrival == EVERY_WAY:
         return 255
-    ways = 0b01110  # from a right angle to the left, to one to the right
+    # The five bits go from a right angle to the left, to one to the right. After a diagonal
+    # step, the middle three are needed.
+    ways = 0b01110
     if not arrival & 1:  # a straight path turns only to a side that was blocked one step back
         behind, side = bit_of(state, arrival, row, column) - 1, state.axes[2 * arrival + 3]
-        left, right = window(state, behind - side), window(state, behind + side)
-        is_open = ~window(state, behind) >> 2 & 1
+        left, right = bits_from(state, behind - side), bits_from(state, behind + side)
+        is_open = ~bits_from(state, behind) >> 2 & 1
         to_left, to_right = left & ~left >> 1 & 1, right & ~right >> 1 & 1
         ways = to_left | is_open << 2 | to_right << 4
         ways |= (to_left & is_open & ~left >> 2) << 1 | (to_right & is_open & ~right >> 2) << 3
-    return ways * 0x10101 << arrival >> 10 & 255  # rotated, so that the middle bit is `arrival`
+    return ways * 0x10101 << arrival >> 10 & 255  # rotates the middle bit to `arrival`
 
 
 @helper
 def jump(state: JumpState, row: int, column: int, price: int, heading: int, bit: int) -> None:
     """Scan straight ahead from a cell, for the goal or a cell just past a blocked one beside it."""
-    bits, side, at, length = state.bits, state.axes[2 * heading + 3] >> 3, bit >> 3, 0
+    bits, side = state.bits, state.axes[2 * heading + 3] >> 3  # in bytes, as `at` is
+    at, length = bit >> 3, 0
     while True:
         left, right = load_word(bits, at - side), load_word(bits, at + side)
         ahead = load_word(bits, at) >> 1
@@ -155,7 +165,7 @@ def jump(state: JumpState, row: int, column: int, price: int, heading: int, bit:
     to_goal = state.goal_bits[heading >> 1] - bit
     if 0 < to_goal <= length:
         length = to_goal
-    elif ahead >> (bit & 7) + last & 1:
+    elif ahead >> (bit & 7) + last & 1:  # the scan ran into a blocked cell
         return
     row, column = row + length * along(DOWNS, heading), column + length * along(RIGHTS, heading)
     relax(state, row, column, price + length * state.straight, heading)
@@ -169,7 +179,7 @@ def jump_diagonally(
     left, right = heading - 1, heading + 1 & 7
     left_bit, right_bit = bit_of(state, left, row, column), bit_of(state, right, row, column)
     left_side, right_side = state.axes[2 * left + 3], state.axes[2 * right + 3]
-    while not (window(state, left_bit) | window(state, left_bit + left_side)) & 3:
+    while not (bits_from(state, left_bit) | bits_from(state, left_bit + left_side)) & 3:
         row, column = row + along(DOWNS, heading), column + along(RIGHTS, heading)
         left_bit, right_bit = left_bit + left_side + 1, right_bit - right_side + 1
         price += state.diagonal
@@ -226,7 +236,8 @@ def trace_leg(state: JumpState, place: int) -> None:
     """Write the cells back to a parent node. A jump from it took its diagonal steps first."""
     row, column = place >> CELL_BITS, place & CELL_MASK
     down, across = state.path[state.path_at] - row, state.path[state.path_at + 1] - column
-    rise, run, down, across = down >> 63 | 1, across >> 63 | 1, abs(down), abs(across)
+    rise, run = down >> 63 | 1, across >> 63 | 1  # their signs
+    down, across = abs(down), abs(across)
     step = max(down, across)
     while step:
         step -= 1
@@ -236,24 +247,27 @@ def trace_leg(state: JumpState, place: int) -> None:
 
 @helper
 def estimate(state: JumpState, row: int, column: int) -> int:
+    """Return the octile distance to the goal, as a price."""
     down, across = abs(row - state.goal_row), abs(column - state.goal_column)
     return abs(down - across) * state.straight + min(down, across) * state.diagonal
 
 
 @helper
 def along(axis: int, heading: int) -> int:
+    """Return how many rows (for DOWNS) or columns (for RIGHTS) a step in this heading goes."""
     return (axis >> 2 * heading & 3) - 1
 
 
 @helper
 def bit_of(state: JumpState, heading: int, row: int, column: int) -> int:
+    """Return a position's bit in the copy of the map for a straight heading."""
     axes, at = state.axes, 2 * heading
     return axes[at] + row * axes[at + 1] + column * axes[at + 2]
 
 
 @helper
-def window(state: JumpState, bit: int) -> int:
-    """The bits from this one on."""
+def bits_from(state: JumpState, bit: int) -> int:
+    """Return a word whose lowest bit is this one."""
     return load_word(state.bits, bit >> 3) >> (bit & 7)
 
 

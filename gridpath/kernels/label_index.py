@@ -44,7 +44,7 @@ def find(index: LabelIndex) -> int:
 
 
 def follow(index: LabelIndex) -> int:
-    """Write the ancestors of `labels[0]` after it, as many as fit. Return the length of the path."""
+    """Write the ancestors of `labels[0]` after it, as many as fit. Return the path's length."""
     label, length = index.labels[0], 1
     while index.tape[label] >> CELL_BITS:
         label -= index.tape[label] >> CELL_BITS

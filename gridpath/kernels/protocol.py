@@ -47,5 +47,5 @@ def bisect(ordered: Buffer, cell: int, low: int, high: int) -> int:
 
 @helper
 def contains(ordered: Buffer, cell: int) -> bool:
-    """The buffer must not be empty."""
+    """Return whether a cell is in an ascending buffer, which must not be empty."""
     return ordered[bisect(ordered, cell, 0, len(ordered) - 1)] == cell

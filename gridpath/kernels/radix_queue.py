@@ -51,6 +51,7 @@ def file_node(queue: RadixQueue, node: int, key: int, rank: int) -> None:
     number, last = (key, queue.last_key) if by_key else (rank, queue.last_rank)
     digit = highest_bit(number ^ last | 1) * 43 >> 8  # divides by DIGIT_BITS
     level, bucket = digit + RANK_LEVELS * by_key, number >> digit * DIGIT_BITS & BUCKETS - 1
+    # Nothing is cleared between searches, so these masks hide what an unmarked item still holds.
     filled = queue.filled[level] & -(queue.levels >> level & 1)
     queue.nodes[node + NEXT] = queue.buckets[level * BUCKETS + bucket] & -(filled >> bucket & 1)
     queue.buckets[level * BUCKETS + bucket] = node

@@ -1,17 +1,21 @@
-"""Vectorised passes over the anti-diagonals of a map.
+"""Find a shortest path by vectorised passes over the anti-diagonals of a map.
+
+Each cell has a *counter*: the most budget that a path to it has left, plus one, or 0 if it has not
+been reached. A *block* is LANES neighbouring cells of one diagonal, which make one vector. The
+search sees a *window* of the map, flipped or turned so that the goal lies down and to the right.
 
 Assumes: four moves, one start, and one goal that lies neither above nor left of it.
 Right because: a step down or right leads to the next diagonal, and a step up or left to the one
 before. A pass visits the diagonals in order, so it takes any number of the first kind and one more
 of the second. After pass p each cell holds the most budget left with at most p steps back, and a
 path to the goal with p steps back has length distance + 1 + 2p.
-Costs: a few instructions for LANES cells, whatever K is. Only blocks beside a change are visited.
+Costs: a few instructions for a block, whatever K is. Only blocks beside a change are visited.
 
-Cell (row, column) lives at `(row + column + MARGIN) * stride + row`, so the cells of a diagonal
-are side by side, and none depends on another.
+Cell (row, column) lives at `(row + column + MARGIN) * stride + row`, so the cells of a diagonal are
+side by side, and none depends on another. To *lay out* a diagonal is to copy it there.
 
-The tape has three items for each block that changed: its pass and place, and two masks that say
-from which neighbour each lane took its value.
+The *tape* takes the place of parent pointers. It has a record for each block that changed: its pass
+and place, and two masks that say from which neighbour each cell took its value.
 """
 
 from typing import Annotated
@@ -43,9 +47,9 @@ LANES = 64  # cells of a block; LLVM splits them over whatever registers the CPU
 SQUARE = 16  # the side of what is transposed at once
 MARGIN = 3  # solid diagonals before the first and after the last
 STRIP = 64  # diagonals laid out at a time, as the search comes to them
-LOOKAHEAD = 4  # diagonals: a change tends to run on through the same block of the next ones
+LOOKAHEAD = 4  # diagonals to prefetch, since a change tends to run on through the same block
 WORD_BLOCKS = 32  # blocks marked in one item of `dirty`
-RECORD = 3
+RECORD = 3  # the items of one record on the tape
 
 
 class SweepState(LabelState):
@@ -57,28 +61,30 @@ class SweepState(LabelState):
     rows: Kept
     columns: Kept
 
-    stride: Kept
-    start: Kept
+    stride: Kept  # from one diagonal to the next
+    start: Kept  # this and `goal` are places in the layout by diagonals
     goal: Kept
-    laid_tolls: Buffer  # by diagonals, as `best_remaining` is
-    laid: int  # how many diagonals
-    floor: Vector  # 0 for the lanes of a block in use; on a thin map, the most for the rest
-    square_row: Vector
+    laid_tolls: Buffer  # the tolls by diagonals, as `best_remaining` is
+    laid: int  # how many diagonals have been laid out
+    floor: Vector  # a counter must beat this: 0, or the maximum in lanes that a thin map lacks
+    square_row: Vector  # only its type matters, which is that of one row of a transposed square
     tape: Annotated[Buffer | None, "int64"]
 
     this_pass: int
-    last_pass: Kept  # that is exact in this window
-    current: int  # the diagonal in hand
+    last_pass: Kept  # the last pass whose paths are sure to lie within the window
+    current: int  # the diagonal being relaxed
     flowing: int  # whether the last diagonal changed, so that the next is due
     dirty: Buffer  # a bit for each block beside a change
-    words: Kept  # of `dirty`, for one diagonal
-    agenda: Buffer  # a ring of dirty diagonals: `head` to `pass_end` now, then to `end` next pass
+    words: Kept  # how many items of `dirty` each diagonal has
+    # This is a ring of dirty diagonals. Those from `head` to `pass_end` are due in this pass, and
+    # those from there to `end` in the next.
+    agenda: Buffer
     head: int
     pass_end: int
     end: int
 
-    traced: int
-    traced_pass: int
+    traced: int  # the place that `trace` has come back to
+    traced_pass: int  # the pass in which the path reached it
 
 
 def advance(state: SweepState) -> int:
@@ -87,7 +93,7 @@ def advance(state: SweepState) -> int:
     floor = maximum(state.floor, state.best)
     while state.work < state.stop:
         if state.laid <= state.current + 2:
-            lay(state)
+            lay_strip(state)
             if not state.begun:
                 begin(state)
                 continue
@@ -114,12 +120,14 @@ def advance(state: SweepState) -> int:
                 pending &= pending - 1
                 at = state.current * stride + (word * WORD_BLOCKS + block) * LANES
                 changed = relax(state, at, floor)
-                # A change in an end lane also reaches the block beside. `behind` is a bit high.
+                # Mark the blocks to visit on the next diagonal and on the one before. A change in
+                # the first or last lane (the sign bit) also reaches the block beside. `behind` is
+                # shifted up by one bit, to make room for the block before this word's first.
                 ahead |= ((changed != 0) + 2 * (changed < 0)) << block
                 behind |= (2 * (changed != 0) + (changed & 1)) << block
                 changes += count_bits(changed)
                 work += 1
-            spread(state, mark, word, ahead, behind)
+            mark_dirty(state, mark, word, ahead, behind)
         state.flowing = changes != 0
         agenda[state.end & ring] = state.current - 1
         state.end += state.flowing
@@ -132,7 +140,7 @@ def advance(state: SweepState) -> int:
 def relax(state: SweepState, at: int, floor: Vector) -> int:
     """Give each cell of a block the best that its four neighbours offer, if that beats `floor`.
 
-    Returns a bit for each cell that changed.
+    Return a bit for each cell that changed.
     """
     counters, before, after = state.best_remaining, at - state.stride, at + state.stride
     prefetch(counters, at + LOOKAHEAD * state.stride)
@@ -142,7 +150,7 @@ def relax(state: SweepState, at: int, floor: Vector) -> int:
     forward, backward = maximum(west, north), maximum(east, south)
     tolls = load(state.laid_tolls, at, floor)
     old, new = load(counters, at, floor), excess(maximum(forward, backward), tolls)
-    if counters.itemsize > 1:  # as in `after_toll`
+    if counters.itemsize > 1:  # a one-byte counter can never afford SOLID, but a wider one could
         new = select(tolls != SOLID, new, 0)
     is_better = new > maximum(old, floor)
     store(counters, at, select(is_better, new, old))
@@ -157,7 +165,7 @@ def relax(state: SweepState, at: int, floor: Vector) -> int:
 
 
 @helper
-def spread(state: SweepState, mark: int, word: int, ahead: int, behind: int) -> None:
+def mark_dirty(state: SweepState, mark: int, word: int, ahead: int, behind: int) -> None:
     """Mark blocks on the diagonals after and before the one that owns `dirty[mark]`."""
     dirty, words = state.dirty, state.words
     dirty[mark + words] |= ahead & (1 << WORD_BLOCKS) - 1
@@ -178,7 +186,7 @@ def begin(state: SweepState) -> None:
             0, after_toll(state, state.budget + 1, state.laid_tolls[start])
         )
         ahead, behind = 1 + 2 * (lane % LANES == LANES - 1), 2 + (lane % LANES == 0)
-        spread(state, state.current * state.words + word, word, ahead << block, behind << block)
+        mark_dirty(state, state.current * state.words + word, word, ahead << block, behind << block)
         state.agenda[0] = state.current - 1
         state.begun = state.flowing = state.end = 1
 
@@ -202,7 +210,7 @@ def end_pass(state: SweepState) -> int:
 
 
 @helper
-def lay(state: SweepState) -> None:
+def lay_strip(state: SweepState) -> None:
     """Copy the next strip of diagonals from the map."""
     stride, first = state.stride, state.laid
     state.laid = last = min(first + STRIP, len(state.dirty) // state.words)
@@ -220,6 +228,7 @@ def lay(state: SweepState) -> None:
 
 @helper
 def lay_square(state: SweepState, top: int, diagonal: int) -> None:
+    """Lay out SQUARE rows of SQUARE diagonals, by one transposition if all are in the window."""
     down, right, stride = state.row_step, state.column_step, state.stride
     column = diagonal - MARGIN - top  # of the first cell; each row starts one further left
     inside = top + SQUARE <= state.rows and SQUARE - 1 <= column <= state.columns - SQUARE
@@ -227,7 +236,7 @@ def lay_square(state: SweepState, top: int, diagonal: int) -> None:
         flip = (SQUARE - 1) * (right < 0)  # memory is read upward, so from a flipped run's end
         source = state.corner + top * down + (column + flip) * right
         target = (diagonal + flip) * stride + top
-        for row in range(2 * SQUARE, 3 * SQUARE):  # squares are laid downward; each row is a miss
+        for row in range(2 * SQUARE, 3 * SQUARE):  # prefetch the square that is two further down
             prefetch(state.tolls, source + row * (down - right))
         laid, like = state.laid_tolls, state.square_row
         transpose(state.tolls, source, down - right, laid, target, stride * right, like)

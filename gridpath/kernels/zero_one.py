@@ -1,5 +1,8 @@
 """0-1 breadth-first search: by detours (Hadlock), and within one count of detours by walls.
 
+A *label* is one way to reach a cell. Its `remaining` is its unspent budget plus one. A *detour* is
+a step away from the goal, and a *round* settles all the labels with the same number of detours.
+
 Assumes: four moves and one goal, when counting detours.
 Right because: a step toward the goal shortens the Manhattan distance by one and any other step
 lengthens it by one, so length = distance + 1 + 2 * detours. Labels are settled by fewest detours
@@ -9,8 +12,9 @@ Costs: O(moves) a label. Ties go depth first, so an easy map is crossed touching
 With `stride` 0 no step is a detour. What remains is the classic 0-1 BFS for the fewest walls, which
 takes any moves and ends.
 
-A toll can be up to 254, so the classic deque is a ring of 256 stacks, one for each `remaining`.
-Detours wait in a queue for the next round; they join it in falling order, so it needs no sort.
+A move can spend up to 254, so the classic deque becomes a ring of 256 stacks, one for each value of
+`remaining`. Detours wait in a queue for the next round. They join it in falling order of
+`remaining`, so it needs no sorting.
 """
 
 from gridpath.jit import Buffer, Kept, helper
@@ -46,9 +50,10 @@ class ZeroOneState(BestFirstState):
     stride: Kept  # of the map's rows
     remaining: int  # of the labels being settled
     stacked: int  # how many nodes the ring holds
-    due: int  # detours taken in the last round, their tolls not yet paid
-    later: int  # detours taken in this round
-    later_tail: int
+    # These are linked lists of detours, whose labels have not yet paid for the cell entered.
+    due: int  # the first of those that were taken in the last round
+    later: int  # the first of those taken in this round
+    later_tail: int  # and the last
 
 
 def advance(state: ZeroOneState) -> int:
@@ -83,9 +88,9 @@ def advance(state: ZeroOneState) -> int:
             new = after_move(state, remaining, cell, move * MOVE_SIZE, near)
             is_useful = new > max(state.best_remaining[near], state.best)
             if is_useful and corner_allows(state, cell, move * MOVE_SIZE):
-                ahead = right if move & 1 else down
+                to_goal = right if move & 1 else down
                 child = new_node(state, settled)
-                if stride and (-ahead if move & 2 else ahead) <= 0:
+                if stride and (-to_goal if move & 2 else to_goal) <= 0:
                     postpone(state, child, remaining << CELL_BITS | near)
                 else:
                     stack(state, child, near, new)
@@ -99,7 +104,7 @@ def advance(state: ZeroOneState) -> int:
 
 @helper
 def begin(state: ZeroOneState) -> None:
-    """Wipe the marks of the last search, whose labels are all on the tape, and queue the starts."""
+    """Clear the counters of the last search, whose labels are all on the tape. Queue the starts."""
     for i in range(state.written):
         state.best_remaining[state.tape[i] & CELL_MASK] = 0
     for i in range(RING):
@@ -154,6 +159,7 @@ def new_node(state: ZeroOneState, parent: int) -> int:
 
 @helper
 def stack(state: ZeroOneState, node: int, cell: int, remaining: int) -> None:
+    """Add a label to this round."""
     state.nodes[node + LABEL], state.nodes[node + NEXT] = cell, state.ring[remaining % RING]
     state.ring[remaining % RING] = node
     state.stacked += 1
@@ -161,6 +167,7 @@ def stack(state: ZeroOneState, node: int, cell: int, remaining: int) -> None:
 
 @helper
 def postpone(state: ZeroOneState, node: int, label: int) -> None:
+    """Add a label to the next round."""
     state.nodes[node + LABEL], state.nodes[node + NEXT] = label, 0
     if state.later:
         state.nodes[state.later_tail + NEXT] = node

@@ -67,12 +67,8 @@ def describe_tolls(state: TileState, top: int, left: int) -> bool:
         tolls = load(state.tolls, cell_at(state, top, left, row), state.lanes) | beyond
         set_row(state, TOLLS, row, tolls)
         blocked = blocked | tolls
-        set_row(
-            state,
-            CORNERS if state.prices_walls else SHUT,
-            row,
-            select(tolls == 0, zeros, state.far),
-        )
+        plane = CORNERS if state.prices_walls else SHUT
+        set_row(state, plane, row, select(tolls == 0, zeros, state.far))
         if state.prices_walls:
             set_row(state, SHUT, row, select(tolls != SOLID, zeros, state.far))
     if state.prices_walls and state.free_sides:
@@ -91,7 +87,7 @@ def spends_at(state: TileState, direction: int, cell: int) -> Vector:
 @helper_for("spends")
 def describe_table(state: TileState, top: int, left: int) -> bool:
     breakable = zeros = state.lanes & 0
-    beyond = select(outside(state, left) == 0, zeros, 511)
+    beyond = select(outside(state, left) == 0, zeros, 511)  # a bit for each of nine directions
     for row in range(len(state.lanes)):
         shut, cell = beyond, cell_at(state, top, left, row)
         for direction in range(9):
@@ -117,9 +113,8 @@ def describe_move(state: TileState, top: int, left: int, direction: int) -> None
             at = cell + state.moves[move + EXTRA_AT] - state.moves[move + STEP]
             prices = load_scaled(state.extra_costs, at, state.rates[EXTRA], state.most_part, prices)
         if state.prices_walls:
-            prices = minimum(
-                prices + spends_at(state, direction, cell) * state.wall_price, state.most_part
-            )
+            for_walls = spends_at(state, direction, cell) * state.wall_price
+            prices = minimum(prices + for_walls, state.most_part)
         set_row(state, plane, row, prices << state.step_bits)
     turn(state, plane, plane + 1)
 

@@ -36,7 +36,7 @@ def break_walls(state: TileState, page: int, column_gaps: tuple[Vector, Vector])
     most = min(state.budget - state.headers[page * HEADER_SIZE + LAYER], SOLID - 1)
     spend = enter_walls(state, page) if state.spends is None else 1
     while spend <= most:
-        # With a table, the moves into one cell may spend different amounts, so each is gathered apart.
+        # With a table, moves into one cell may spend different amounts, so each is gathered apart.
         is_useful, following = True, SOLID
         if state.spends is not None:
             is_useful, following = enter_by_table(state, page, spend)
@@ -95,7 +95,7 @@ def enter_by_table(state: TileState, page: int, spend: int) -> tuple[bool, int]:
 def relax_wall_layer(
     state: TileState, page: int, spend: int, column_gaps: tuple[Vector, Vector]
 ) -> int:
-    """Pass the gathered prices that spend this much up. Return the next amount that was gathered."""
+    """Pass the gathered prices to the page `spend` walls up. Return the next amount gathered."""
     headers, at = state.headers, page * HEADER_SIZE
     top, walls = headers[at + TOP], headers[at + LAYER] + spend
     above = UNREACHED

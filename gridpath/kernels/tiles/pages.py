@@ -1,4 +1,4 @@
-"""The state of the tiled search, its store of pages, and its queue of those that have news.
+"""The state of the tiled search, its store of pages, and its queue of pages whose prices fell.
 
 A page holds the least known price of each cell of one square tile, within one count of walls. Each
 row of a page is one vector. See the package's docstring for the algorithm.
@@ -136,7 +136,7 @@ def page_within(state: TileState, slot: int, walls: int) -> int:
 
 @helper
 def open_page(state: TileState, slot: int, top: int, left: int, walls: int) -> int:
-    """Return a slot's page. A new one copies the page below, so only what beats that is news."""
+    """Return a slot's page. A new one copies the page below, so only lower prices queue it."""
     page = state.table[slot]
     if not page:
         below, page = page_within(state, slot, walls), state.page_count
@@ -157,7 +157,7 @@ def open_page(state: TileState, slot: int, top: int, left: int, walls: int) -> i
 
 @helper
 def beats_best(state: TileState, price: int, walls: int) -> bool:
-    """Compare with the best arrival by cost, walls and steps, or with `walls_first` by walls first."""
+    """Compare with the best arrival by cost, walls and steps, or by walls first if asked to."""
     if price > state.most_price:
         state.was_cut = 1
         return False
@@ -194,7 +194,10 @@ def gap(index: int, low: int, high: int) -> int:
 
 @helper
 def gap_prices(state: TileState, first: int, low: int, high: int) -> tuple[Vector, Vector]:
-    """Price the gaps from a tile's rows or columns to a range, as the longer gap and the shorter."""
+    """Price the gaps from a tile's rows or columns to a range.
+
+    Return what each adds to the estimate if it is the longer of a cell's two gaps, and the shorter.
+    """
     indices = state.lanes + first
     gaps = maximum(indices, low) - indices + excess(indices, high)
     return gaps * state.least_straight, gaps * (state.least_diagonal - state.least_straight)
@@ -202,7 +205,7 @@ def gap_prices(state: TileState, first: int, low: int, high: int) -> tuple[Vecto
 
 @helper
 def estimate(state: TileState, gaps: tuple[Vector, Vector], other_gap: int) -> Vector:
-    """Return the least price to the goals' box, given `gap_prices` and the gap on the other axis."""
+    """Return the least price to the goals' box, given `gap_prices` and the other axis's gap."""
     straight = state.least_straight
     if state.has_diagonals:
         turning = state.least_diagonal - straight

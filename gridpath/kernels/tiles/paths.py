@@ -22,7 +22,7 @@ from gridpath.kernels.routes import write_cell
 from gridpath.kernels.tiles.describe import has_cell_prices
 from gridpath.kernels.tiles.pages import TileState, locate, start_of
 
-# A step back gives its `way`: a move's number, or the number of moves plus a link's, or one of these.
+# A step's `way` is its move's number, or the number of moves plus its link's, or one of these.
 AT_START, LOST = -1, -2
 
 
@@ -40,13 +40,8 @@ def trace(state: TileState) -> int:
         write_cell(state, here[0] if way < moves else moves - 1 - way, here[1], is_wall)
         if way < 0:
             return EXHAUSTED if way == AT_START else 0
-        if (
-            way < 4
-            and len(state.goals)
-            and not len(state.start_prices)
-            and state.spends is None
-            and not has_cell_prices(state)
-        ):
+        is_plain = not len(state.start_prices) and state.spends is None
+        if way < 4 and len(state.goals) and is_plain and not has_cell_prices(state):
             row, column, price = go_straight_back(state, row, column, walls, price, way)
     return QUEUE_FULL
 
@@ -57,11 +52,8 @@ def go_straight_back(
 ) -> tuple[int, int, int]:
     """Repeat a straight step over open cells of one price, which is most of a typical path."""
     side, at = len(state.lanes), way * MOVE_SIZE
-    down, right, step = (
-        state.moves[at + OFFSET + 1],
-        state.moves[at + OFFSET],
-        state.moves[at + STEP],
-    )
+    down, right = state.moves[at + OFFSET + 1], state.moves[at + OFFSET]
+    step = state.moves[at + STEP]
     paid = (state.straight << state.step_bits) + state.step_count
     slot, place = locate(state, row, column)
     # It stays in one page, and leaves room in `path` for the cell after.
@@ -94,9 +86,8 @@ def price_at(state: TileState, row: int, column: int, walls: int) -> int:
         slot, place = slot - state.across * state.layers, place + (side - 1) * side
         price = min(price, pages[start_of(state, table[slot]) + place])
         if is_shared_left:
-            price = min(
-                price, pages[start_of(state, table[slot - state.layers]) + place + side - 1]
-            )
+            above_left = start_of(state, table[slot - state.layers])
+            price = min(price, pages[above_left + place + side - 1])
     return price
 
 
@@ -133,11 +124,8 @@ def step_back(
                 # Without a table, a wall's price is part of its cell's, as `describe` gives it.
                 spend = spend if state.spends is not None else state.tolls[source]
                 paid, layer = paid + spend * state.wall_price, walls
-            before = (
-                price
-                - (min(paid, state.far >> state.step_bits) << state.step_bits)
-                - state.step_count
-            )
+            paid = min(paid, state.far >> state.step_bits)
+            before = price - (paid << state.step_bits) - state.step_count
             fits = layer >= 0 and price_at(state, down, right, layer) == before
             if fits and (not state.free_sides or corner_allows(state, source, at)):
                 state.spent += spend

@@ -63,7 +63,7 @@ def advance(state: TileState) -> int:
 
 @helper
 def begin(state: TileState) -> None:
-    """Remove the last search's pages from the table, unless this search is going on with its own."""
+    """Remove the last search's pages from the table, unless this search is being resumed."""
     if not state.unreviewed:
         for page in range(FIRST_PAGE, state.page_count):
             state.table[state.headers[page * HEADER_SIZE + SLOT]] = 0
@@ -98,9 +98,8 @@ def estimate_from(state: TileState, row: int, column: int) -> int:
     down = gap(row, state.goal_top, state.goal_bottom)
     across = gap(column, state.goal_left, state.goal_right)
     turning = state.least_diagonal - state.least_straight
-    return min(
-        max(down, across) * state.least_straight + min(down, across) * turning, state.most_ahead
-    )
+    ahead = max(down, across) * state.least_straight + min(down, across) * turning
+    return min(ahead, state.most_ahead)
 
 
 @helper
@@ -182,15 +181,13 @@ def expand(state: TileState, page: int, slot: int, top: int, left: int, walls: i
         if 0 < row < state.rows:
             ahead = estimate(state, column_gaps, gap(row, state.goal_top, state.goal_bottom))
             prices, edge = row_of(state, page, last * step), step - last * step
-            relax_neighbour(
-                state, prices, ahead, edge, slot + sign * below, top + sign * step, left, walls
-            )
+            near_slot, near_top = slot + sign * below, top + sign * step
+            relax_neighbour(state, prices, ahead, edge, near_slot, near_top, left, walls)
         if 0 < column < state.columns:
             ahead = estimate(state, row_gaps, gap(column, state.goal_left, state.goal_right))
             prices, edge = row_of(state, page, side + last), side + 1 - last
-            relax_neighbour(
-                state, prices, ahead, edge, slot + sign * beside, top, left + sign * step, walls
-            )
+            near_slot, near_left = slot + sign * beside, left + sign * step
+            relax_neighbour(state, prices, ahead, edge, near_slot, top, near_left, walls)
     if has_walls and walls < state.budget:
         break_walls(state, page, column_gaps)
     if state.is_linked is not None:
@@ -233,9 +230,8 @@ def relax_links(state: TileState, page: int, top: int, left: int, walls: int) ->
             for link in range(begin, end):
                 at = link * LINK_SIZE
                 total = min(price + state.links[at + LINK_PRICE], state.far - 1)
-                relax_cell(
-                    state, state.links[at + TARGET], total, walls + state.links[at + LINK_SPEND]
-                )
+                walls_after = walls + state.links[at + LINK_SPEND]
+                relax_cell(state, state.links[at + TARGET], total, walls_after)
 
 
 @helper
@@ -257,7 +253,7 @@ def note_goals(state: TileState, page: int, top: int, left: int, walls: int) -> 
 
 @helper
 def look_for_losses(state: TileState) -> None:
-    """Note whether any price is over `most_price`, since a step from there may have passed `far`."""
+    """Note whether a price is over `most_price`, since a step from it may have passed `far`."""
     over = state.lanes & 0
     for page in range(FIRST_PAGE, state.page_count * state.is_near_limit):
         for row in range(len(state.lanes)):

@@ -100,9 +100,8 @@ def by_free_move(
     down = target - source
     direction = 4 + (3 * across + down if turned else 3 * down + across)
     is_free = row_of(state, SHUT + turned, target) & 1 << direction == 0
-    return select(
-        is_free, by_move(state, prices, source, target, across, turned, direction), state.far
-    )
+    offered = by_move(state, prices, source, target, across, turned, direction)
+    return select(is_free, offered, state.far)
 
 
 @helper_for("spends")
@@ -121,9 +120,8 @@ def relax(
 ) -> tuple[Vector, Vector]:
     """Lower the target row's prices from the source's. Return them, and 1 for each that stayed."""
     if state.spends is None:
-        offered = by_tolls(
-            state, prices, source, target, turned, row_of(state, SHUT + turned, target)
-        )
+        shut = row_of(state, SHUT + turned, target)
+        offered = by_tolls(state, prices, source, target, turned, shut)
     else:
         offered = by_table(state, prices, source, target, turned)
     old = row_of(state, page, target)
