@@ -18,10 +18,10 @@ from gridpath.model.positions import Position
 from gridpath.model.surface import HexLayout, Link, checked_links, checked_surface
 from gridpath.model.world import Placement
 
-Facts = MapInfo  # its name in the first form of pickle
+Facts = MapInfo  # the oldest pickles know the class by this name
 Answer = TypeVar("Answer")
 
-MOST_CELLS_LEFT_OVER = 1 << 24
+MOST_CELLS_LEFT_OVER = 1 << 24  # the engine of a larger bare array is not kept for the next
 
 
 class Grid:
@@ -62,18 +62,16 @@ class Grid:
         if isinstance(walls, Grid):
             self.info = walls.info
             if hex not in (None, walls.hex):  # the cells no longer lie where the file put them
-                self.info = self.info._replace(
-                    placement=None, transform=MapInfo().transform, crs=""
-                )
+                self.info = self.info._replace(placement=None, transform=(), crs="")
             pairs = zip(walls._parts(), (None, *given[1:]), strict=True)
             given = [old if new is None else new for old, new in pairs]
         if isinstance(given[3], Grid):  # its solid cells, such as a raster's no-data, stay solid
             given = [*given[:3], _costs_of(given[3]), *given[4:]]
         self._layers = layers = Layers()
-        tolls, prices = layers.take(*given[:4])
+        tolls, own_costs = layers.take(*given[:4])
         self._engine = Engine(
             tolls,
-            prices,
+            own_costs,
             _joins(tolls, *given[4:]),
             hardest=1 if layers.hardness is None else max(1, int(layers.hardness.max())),
             has_solid=layers.solid is not None,
@@ -201,9 +199,11 @@ class Grid:
 
     def _change(self, edit: Edit) -> None:
         engine = self._engine
-        engine.edit(
-            edit.cells, edit.cost, lambda: self._layers.change(edit, engine.tolls, engine.costs)
-        )
+
+        def new_tolls() -> NDArray[np.uint8]:
+            return self._layers.change(edit, engine.tolls, engine.costs)
+
+        engine.edit(edit.cells, edit.cost, new_tolls)
 
     def __repr__(self) -> str:
         k = "" if self.k is None else f", k={quote(self.k)}"
@@ -244,9 +244,8 @@ def _joins(
     listed = () if edge_costs is None else arrays.by_offset(tolls, edge_costs, "edge_costs")
     costs = {offset: arrays.costs(array, name) for offset, array, name in listed}
     links = () if links is None else checked_links(tolls.shape, links)
-    return Joins(
-        checked_surface(tolls.shape, hex, wrap, bool(links), bool(spends)), links, spends, costs
-    )
+    surface = checked_surface(tolls.shape, hex, wrap, bool(links), bool(spends))
+    return Joins(surface, links, spends, costs)
 
 
 Map = Grid | ArrayLike

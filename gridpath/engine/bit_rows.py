@@ -1,6 +1,7 @@
-"""A 2-D map as one bit a cell, set where it is blocked, laid out once for each straight heading.
+"""A 2-D map as one bit a cell, set where it is blocked, for jump point search to scan.
 
-A step ahead is then always the next bit, so one scan, a word at a time, serves all four.
+The map is laid out four times, once for each straight heading. A step ahead is then always the next
+bit, so the same scan, a word at a time, serves all four headings.
 """
 
 from typing import Any
@@ -10,19 +11,23 @@ from numpy.typing import NDArray
 
 MARGIN = 8  # blocked bytes at each end, so that a word may start at any cell or beside it
 
+# For each byte, the same bits in the opposite order.
 _REVERSED = bytes(int(f"{byte:08b}"[::-1], 2) for byte in range(256))
 
 
 class BitRows:
-    """`bits` holds the rows, then the columns, then all of that backwards. Blocked bits ring each.
+    """`bits` holds the rows, then the columns, and then all of that backwards.
 
-    `axes` has four items for each of east, south, west and north: the first cell's bit, and how
-    far it is to the next row's, to the next column's, and to that of the cell on the right hand.
+    Blocked bits surround each copy, so that a scan stops at the map's edge.
+
+    `axes` has four items for each of east, south, west and north. They are the bit of cell (0, 0),
+    and how many bits on are the next row, the next column, and the cell on the walker's right hand.
     """
 
     def __init__(self, tolls: NDArray[Any]) -> None:
         rows, columns = tolls.shape
         height, width = rows // 8 + 1, columns // 8 + 1  # in bytes, with a blocked bit to spare
+        # These are the bytes at which the rows begin, the columns begin, and the forward half ends.
         east = MARGIN + width
         south = east + (rows + 1) * width + height
         half = south + (columns + 1) * height + MARGIN
@@ -40,7 +45,7 @@ class BitRows:
         self.fill(tolls)
 
     def fill(self, tolls: NDArray[Any]) -> None:
-        """Take every cell afresh, in place, since searches hold the address of `bits`."""
+        """Read the whole map again. This works in place, since searches hold `bits` by address."""
         (rows, width), (columns, height) = self._rows.shape, self._columns.shape
         blocked = np.ones((8 * height, 8 * width), np.bool_)
         np.not_equal(tolls, 0, out=blocked[:rows, :columns])
@@ -55,6 +60,7 @@ class BitRows:
         backward[::-1] = np.frombuffer(forward.tobytes().translate(_REVERSED), np.uint8)
 
     def set(self, cells: tuple[NDArray[np.int64], ...], is_blocked: NDArray[np.bool_]) -> None:
+        """Change some cells in all four copies."""
         first, down, across, _ = self.axes.reshape(4, 4, 1).swapaxes(0, 1)
         places = first + cells[0] * down + cells[1] * across
         masks = (1 << (places & 7)).astype(np.uint8)

@@ -69,7 +69,7 @@ def _denominator(costs: NDArray[Any], most: float) -> int:
 
 
 def snapped(costs: NDArray[Any], denominator: int) -> NDArray[Any]:
-    """Return the nearest float64 to the fraction that each cost stands for, if they stand for any."""
+    """Return the nearest float64 to the fraction that each cost stands for, if there is one."""
     if not denominator or (denominator == 1 and costs.dtype == np.float32):
         return costs
     exact: NDArray[Any] = np.rint(np.multiply(costs, denominator, dtype=float)) / denominator

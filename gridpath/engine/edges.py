@@ -41,7 +41,7 @@ class MoveEdges:
         """Neither kind of edge can be edited."""
 
     def cost_planes(self, padded: PaddedGrid) -> NDArray[np.float64]:
-        """Return a plane of costs for each move, laid out like the padded map by the cell entered."""
+        """Return a plane of costs for each move, laid out on the padded map by the cell entered."""
         if padded.border not in self._planes:
             planes = np.zeros((len(self._moves.offsets), padded.size))
             for plane, move in zip(planes, self._moves.offsets, strict=True):

@@ -46,9 +46,9 @@ class _GraphKey(NamedTuple):
 
     moves: Moves
     body: Body
-    covers_walls: bool
+    covers_walls: bool  # whether a large agent may break walls
     crossings: bool
-    is_mean: bool
+    is_mean: bool  # whether a step costs the mean of its two cells
     has_large_budget: bool
     is_wide: bool  # whether a move may spend 255 or more, within the budget
 
@@ -68,9 +68,8 @@ class Engine:
         self.padded = PaddedGrid(tolls, (1,) * tolls.ndim)
         self.tolls = self.padded.inner(self.padded.tolls)  # a view in the map's shape
         self.shape, self.costs = self.padded.shape, costs
-        self.surface, self.links, self.edges, self.edge_costs = joins or Joins(
-            Surface(self.shape), (), {}, {}
-        )
+        joins = joins or Joins(Surface(self.shape), (), {}, {})
+        self.surface, self.links, self.edges, self.edge_costs = joins
         self._has_link_costs = any(len(link) == 3 for link in self.links)
         self.lock = MapLock()
         self.edits = 0  # how many edits have changed a cell
@@ -78,9 +77,7 @@ class Engine:
         self._is_whole = True  # False from when an edit begins until one ends
         self._hardest_edge = max(map(_hardest, self.edges.values()), default=0)
         self._cost_map: CostMap | None = None
-        self.openings: list[
-            Any
-        ] = []  # searches that `solvers/opening.py` keeps ready on the graphs
+        self.openings: list[Any] = []  # the searches that `solvers/opening.py` keeps ready
         self._graphs: dict[object, Graph] = {}
         # The copies of the map and the tables under the graphs. Each has a `refresh` for edits.
         self._layouts: dict[object, Any] = {}
@@ -163,11 +160,9 @@ class Engine:
             graph.pricing,
             wants_path,
         )
-        return (
-            _with_own_costs(problem, query)
-            if options.turn_cost or query.goal_costs is not None
-            else problem
-        )
+        if options.turn_cost or query.goal_costs is not None:
+            return _with_own_costs(problem, query)
+        return problem
 
     def _graph(self, key: _GraphKey) -> Graph:
         if key in self._graphs:  # another thread built it first
@@ -179,14 +174,9 @@ class Engine:
         if self.costs is not None and not self._cost_map:
             self._cost_map = CostMap(self.costs, self.tolls)
         has_edges, has_links = bool(self.edges or self.edge_costs), bool(self.links or surface.wrap)
-        # `priced_walls.py` can add a price for walls to a mean cost only through a table.
-        has_table = (
-            has_edges
-            or key.covers_walls
-            or key.crossings
-            or moves.hex
-            or (key.is_mean and key.has_large_budget)
-        )
+        # `solvers/relaxation.py` can add a price for walls to a mean cost only through a table.
+        prices_walls = key.is_mean and key.has_large_budget
+        has_table = has_edges or key.covers_walls or key.crossings or moves.hex or prices_walls
         edges = table = links = None
         if has_table or has_links:
             from gridpath.engine.edges import MoveEdges
@@ -237,6 +227,7 @@ class Engine:
         return self._layout((border, body), Inflated, self.tolls, border, body)
 
     def _layout(self, key: object, build: Callable[..., Derived], *arguments: Any) -> Derived:
+        """Return the derived value with this key, and build it if there is none yet."""
         layout: Derived = self._layouts.get(key) or self._layouts.setdefault(key, build(*arguments))
         return layout
 
@@ -247,9 +238,8 @@ class Engine:
     def _useful_budget(self, query: Query) -> int:
         """Cut K down to what a best path could spend, which keeps the searches' counters narrow."""
         body, length = query.options.body, math.prod(self.shape)
-        has_costs = (
-            self.costs is not None or self.edge_costs or self.links or query.options.turn_cost
-        )
+        turn_cost = query.options.turn_cost
+        has_costs = self.costs is not None or self.edge_costs or self.links or turn_cost
         is_plain = not (self._has_solid or self.edges or has_costs) and body == POINT
         if is_plain and query.options.moves.is_regular:
             # Every cell can be entered, so no best path is longer than one along the axes.

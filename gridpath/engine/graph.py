@@ -52,21 +52,17 @@ class Graph:
         sign = -1 if self.is_backward else 1
         self.offsets = [tuple(sign * d for d in offset) for offset in self.moves.offsets]
         self.steps = tuple(map(self.padded.step, self.offsets))  # as differences of cells
-        self.links = self.all_links and (
-            self.all_links.backward if self.is_backward else self.all_links.forward
-        )
+        links = self.all_links
+        self.links = links and (links.backward if self.is_backward else links.forward)
         self.has_extra_costs = bool(self.edges and self.edges.costs)
         costs = self.costs.range if self.costs else CostRange()
         if self.is_mean:  # half of each cost must be a whole number too
-            costs = costs._replace(
-                denominator=2 * costs.denominator, least_positive=costs.least_positive / 2
-            )
+            costs = costs._replace(denominator=2 * costs.denominator)
+            costs = costs._replace(least_positive=costs.least_positive / 2)
         if self.edges and self.has_extra_costs:
             costs = costs.plus(self.edges.cost_range)
-        if self.all_links:
-            costs = costs.plus(self.all_links.cost_range)._replace(
-                least_link=self.all_links.cost_range.least
-            )
+        if links:
+            costs = costs.plus(links.cost_range)._replace(least_link=links.cost_range.least)
         self.cost_range = costs
         # Finished searches leave their buffers here for the next query, under a key of their own.
         self.spare_buffers: dict[object, list[Any]] = defaultdict(list)
@@ -121,20 +117,17 @@ class Graph:
             fields["extra_costs"] = self.edges.cost_planes(self.padded).ravel()
         fields["link_sources"] = self.links.sources if self.links else NOTHING
         fields["is_linked"] = self.links and self.links.is_linked
-        empty = "starts", "goals", "start_prices", "goal_prices", "links"
-        return (
-            fields
-            | dict.fromkeys(empty, NOTHING)
-            | {
-                "tolls": self.padded.tolls,
-                "spends": self.table and self.table.planes.ravel(),
-                "moves": self._move_rows,
-                "is_backward": self.is_backward,
-                "origin": self.padded.origin,
-                "is_mean": self.is_mean,
-                "rates": np.zeros(3),
-            }
-        )
+        fields |= dict.fromkeys(("starts", "goals", "start_prices", "goal_prices"), NOTHING)
+        return fields | {
+            "links": NOTHING,
+            "tolls": self.padded.tolls,
+            "spends": self.table and self.table.planes.ravel(),
+            "moves": self._move_rows,
+            "is_backward": self.is_backward,
+            "origin": self.padded.origin,
+            "is_mean": self.is_mean,
+            "rates": np.zeros(3),
+        }
 
     @property
     def free_sides(self) -> int:
@@ -153,7 +146,10 @@ class Graph:
         return np.where(is_solid, -1, budgets - standing.astype(np.int64))
 
     def cells_of(self, places: NDArray[np.int64]) -> NDArray[np.int64]:
-        """A search records a step by its cell, or by the number of cells plus the link that it took."""
+        """Return the cell of each of a search's *places*.
+
+        A place is a cell or, for a step by a link, the number of cells plus the link's number.
+        """
         if not self.links:
             return places
         cells, is_link = places.copy(), places >= self.padded.size
@@ -180,11 +176,8 @@ class Graph:
 
     def cost_terms(self, places: NDArray[np.int64]) -> NDArray[np.float64]:
         """Given the cells that a search went through, return the terms of its path's cost."""
-        cells, costs, links = (
-            self.cells_of(places),
-            self._cost_plane(),
-            places[1:] - self.padded.size,
-        )
+        cells, costs = self.cells_of(places), self._cost_plane()
+        links = places[1:] - self.padded.size  # the link that each step took; negative for none
         before, after = cells[:-1][links < 0], cells[1:][links < 0]
         steps = np.array(self.steps)
         order = steps.argsort()
@@ -202,6 +195,5 @@ class Graph:
             taken = self.links.order[links[links >= 0]]
             for values, are_long in self.all_links.cost_parts(costs, self.is_mean):
                 parts.append((values[taken], np.broadcast_to(are_long, len(values))[taken]))
-        return np.concatenate(
-            [values * np.where(are_long, ROOT_TWO, 1) for values, are_long in parts]
-        )
+        terms = [values * np.where(are_long, ROOT_TWO, 1) for values, are_long in parts]
+        return np.concatenate(terms)

@@ -1,7 +1,8 @@
 """Moves that only some cells have: the map's `links`, and the steps across a wrapped map's seams.
 
-Searches take them as a plain list of (source, target, spend, price). What they spend and cost is
-read from the map again after each edit.
+Searches take them as a plain list of (source, target, spend, price). The *spend* is what a link
+takes from the budget, and the *price* is its cost as a whole number. Both depend on the cells at
+its ends, so they are read from the map again after each edit.
 """
 
 from collections.abc import Sequence
@@ -39,6 +40,8 @@ LINK = np.dtype(
 
 
 class Links:
+    """All of a map's links for one set of moves, for searches in either direction."""
+
     def __init__(
         self,
         padded: PaddedGrid,
@@ -49,32 +52,26 @@ class Links:
         crossings: bool,
     ) -> None:
         self._padded, self._crossings = padded, crossings
-        usable = [link for link in given if link[2:] != (np.inf,)]
-        own = np.zeros(len(usable), LINK)
-        own["source"], own["target"] = (
-            padded.cells([link[end] for link in usable]) for end in (0, 1)
-        )  # type: ignore[misc]
-        own["pays_cells"] = [len(link) == 2 for link in usable]
-        own["extra_cost"] = [sum(link[2:]) for link in usable]
+        own = _own_links(padded, given)
         costs = own["extra_cost"][~own["pays_cells"]]
         self.cost_range = range_of(costs) if len(costs) else CostRange(1, np.inf, np.inf, 1, 0)
-        seams = (_seams(padded, wrap, moves, move, edges) for move in moves.offsets if wrap)
+        seams = [_seams(padded, wrap, moves, move, edges) for move in moves.offsets] if wrap else []
         self._links = np.concatenate([own, *seams])
-        self.forward, self.backward = (
-            Direction(self, padded, *ends) for ends in (self._ends(), self._ends()[::-1])
-        )
-
-    def _ends(self) -> tuple[Integers, Integers]:
-        return self._links["source"], self._links["target"]
+        sources, targets = self._links["source"], self._links["target"]
+        self.forward = Direction(self, padded, sources, targets)
+        self.backward = Direction(self, padded, targets, sources)
 
     def refresh(self, edited: object) -> None:
         self.forward.rows = self.backward.rows = None
 
-    def spends(self, entered: Integers) -> Integers:
-        """Return what each link spends. `entered` are the cells whose tolls the search pays."""
+    def spends(self, pays_source: bool) -> Integers:
+        """Return what each link spends, given which of its ends the search pays the toll of."""
         links, tolls = self._links, self._padded.tolls
         source, target = tolls[links["source"]], tolls[links["target"]]
-        spends = tolls[entered] * ((source == 0) | (not self._crossings)) + links["edge_spend"]
+        toll = source if pays_source else target
+        if self._crossings:  # only a step from open ground into a wall pays
+            toll = toll * (source == 0)
+        spends = toll + links["edge_spend"]
         free = np.add(tolls[links["one_side"]] == 0, tolls[links["other_side"]] == 0, dtype=int)
         is_closed = (source == SOLID) | (target == SOLID) | (spends >= CLOSED)
         return np.where(is_closed | (free < links["free_sides"]), NEVER, spends)
@@ -83,11 +80,10 @@ class Links:
         """List the terms of each link's cost, with whether each is to be multiplied by √2."""
         links = self._links
         share = links["pays_cells"] / (1 + is_mean)
-        ends = ("target", "source") if is_mean else ("target",)
-        parts = [
-            (share if costs is None else share * costs[links[end]], links["is_long"])
-            for end in ends
-        ]
+        parts = []
+        for end in ("target", "source") if is_mean else ("target",):
+            paid = share if costs is None else share * costs[links[end]]
+            parts.append((paid, links["is_long"]))
         return [*parts, (links["extra_cost"], False)]
 
 
@@ -100,8 +96,7 @@ class Direction:
         self._links, self._size = links, padded.size
         self.order = sources.argsort(kind="stable")  # each one's number among all the links
         self.sources, self.targets = sources[self.order], targets[self.order]
-        self._unsorted_targets = targets
-        self.rows: Any = None  # the last that were made, and what for
+        self.rows: tuple[object, Integers] | None = None  # the last `kernel_rows`, after their key
 
     @lazy
     def is_linked(self) -> NDArray[np.uint8]:
@@ -111,56 +106,61 @@ class Direction:
 
     @lazy
     def most_from_a_cell(self) -> int:
-        return int(
-            (
-                self.sources.searchsorted(self.sources, "right")
-                - self.sources.searchsorted(self.sources)
-            ).max(initial=0)
-        )
+        return int(np.unique(self.sources, return_counts=True)[1].max(initial=0))
 
     def kernel_rows(self, pricing: Pricing, costs: Any, is_mean: bool, has_table: bool) -> Integers:
         """Return a row for each link, of its target, its spend and its price."""
         key, kept = (pricing, is_mean, has_table), self.rows
         if kept is None or kept[0] != key:
             # As with any move, a search without a table pays the toll of the cell that it comes to.
-            paid = self._links.forward._unsorted_targets if has_table else self._unsorted_targets
-            prices = sum(pricing.prices(*part) for part in self._links.cost_parts(costs, is_mean))
-            rows = np.stack([self._unsorted_targets, self._links.spends(paid), prices], 1)
-            kept = self.rows = key, rows[self.order]
-        return kept[1]  # type: ignore[no-any-return]
+            links = self._links
+            spends = links.spends(pays_source=self is links.backward and not has_table)
+            prices = np.sum([pricing.prices(*part) for part in links.cost_parts(costs, is_mean)], 0)
+            rows = np.stack([self.targets, spends[self.order], prices[self.order]], 1)
+            kept = self.rows = key, rows
+        return kept[1]
+
+
+def _own_links(padded: PaddedGrid, given: Sequence[Link]) -> NDArray[Any]:
+    """Return the links that the caller gave, apart from those whose cost is infinite."""
+    usable = [link for link in given if link[2:] != (np.inf,)]
+    links = np.zeros(len(usable), LINK)
+    links["source"] = padded.cells([link[0] for link in usable])
+    links["target"] = padded.cells([link[1] for link in usable])
+    links["pays_cells"] = [len(link) == 2 for link in usable]
+    links["extra_cost"] = [sum(link[2:]) for link in usable]
+    return links
+
+
+def _seam_sources(shape: Position, wrap: Sequence[bool], move: Position) -> Integers:
+    """Return each position from which a move crosses a seam, once."""
+    stays, possible = [], []  # by axis: the indices from which it stays inside, and can be made
+    for side, step, wraps in zip(shape, move, wrap, strict=True):
+        indices = np.arange(side)
+        stays.append(indices[(indices + step >= 0) & (indices + step < side)])
+        possible.append(indices if wraps else stays[-1])
+    parts = []
+    for axis in range(len(shape)):  # the positions for which this is the first axis that wraps
+        leaving = np.setdiff1d(possible[axis], stays[axis], assume_unique=True)
+        mesh = np.meshgrid(*stays[:axis], leaving, *possible[axis + 1 :], indexing="ij")
+        parts.append(np.stack(mesh, -1).reshape(-1, len(shape)))
+    return np.concatenate(parts)
 
 
 def _seams(
     padded: PaddedGrid, wrap: Sequence[bool], moves: Moves, move: Position, edges: MoveEdges
 ) -> NDArray[Any]:
-    """Return a link for each cell from which a move leaves the map on one side and enters the other."""
-    shape, parts = padded.shape, []
-    # Along each axis, the indices from which the move stays inside, and those from which it is possible.
-    stays = [
-        np.flatnonzero((np.arange(n) + d >= 0) & (np.arange(n) + d < n))
-        for n, d in zip(shape, move, strict=True)
-    ]
-    possible = [
-        np.arange(n) if wraps else inside
-        for n, wraps, inside in zip(shape, wrap, stays, strict=True)
-    ]
-    for axis in range(len(shape)):  # the cells for which this is the first axis that wraps
-        leaving = np.setdiff1d(possible[axis], stays[axis], assume_unique=True)
-        indices = np.meshgrid(*stays[:axis], leaving, *possible[axis + 1 :], indexing="ij")
-        parts.append(np.stack(indices, -1).reshape(-1, len(shape)))
-    sources = np.concatenate(parts)
-    links = np.zeros(len(sources), LINK)
+    """Return a link for each cell from which a move leaves the map and enters its other side."""
+    shape = padded.shape
+    sources = _seam_sources(shape, wrap, move)
 
     def cells(offset: Sequence[int]) -> Integers:
-        return np.asarray(
-            padded.cells((sources + [d % n for d, n in zip(offset, shape, strict=True)]) % shape)
-        )
+        short = [step % side for step, side in zip(offset, shape, strict=True)]
+        return padded.flat((sources + short) % shape)
 
-    links["source"], links["target"], links["pays_cells"] = (
-        cells((0,) * len(shape)),
-        cells(move),
-        True,
-    )
+    links = np.zeros(len(sources), LINK)
+    links["source"], links["target"] = padded.flat(sources), cells(move)
+    links["pays_cells"] = True
     if moves.has_corners and all(move):
         links["one_side"], links["other_side"] = cells((move[0], 0)), cells((0, move[1]))
         links["free_sides"], links["is_long"] = moves.free_sides, moves.is_octile

@@ -54,16 +54,15 @@ class Pricing(NamedTuple):
 
     @property
     def doubt_bits(self) -> int:
-        """A price is in doubt if, without so many low bits, it is no more than its count of steps."""
+        """A price is in doubt if, without so many low bits, it is no more than its steps."""
         return CERTAIN_BITS + (self.terms - 1).bit_length()
 
     def step_prices(self, cost: float) -> tuple[int, int]:
         """Price a straight and a diagonal step into a cell of this cost, as a kernel would."""
         if self.denominator:
             whole = round(cost * self.denominator)
-            return whole * (self.straight // self.denominator), whole * (
-                self.diagonal // self.denominator
-            )
+            q, p = self.straight // self.denominator, self.diagonal // self.denominator
+            return whole * q, whole * p
         straight, diagonal = (min(cost * (scale * NUDGE), MOST_EXACT) for scale in self[:2])
         return int(straight), int(diagonal)
 
@@ -72,13 +71,11 @@ class Pricing(NamedTuple):
         scales = np.where(is_diagonal, self.diagonal, self.straight)
         scale = self.denominator or scales
         factor = scales // self.denominator if self.denominator else 1
+        half = 0.5 if self.denominator else 0  # an exact pricing rounds to the nearest
         with np.errstate(over="ignore"):
-            scaled = np.multiply(costs, scale * NUDGE, dtype=float) + (
-                0.5 if self.denominator else 0
-            )
-        whole: NDArray[np.int64] = np.minimum(scaled, self.most // factor * NUDGE + 2).astype(
-            np.int64
-        )
+            scaled = np.multiply(costs, scale * NUDGE, dtype=float) + half
+        ceiling = self.most // factor * NUDGE + 2
+        whole: NDArray[np.int64] = np.minimum(scaled, ceiling).astype(np.int64)
         return whole * factor
 
     def parts(self, price: Any) -> tuple[Any, Any]:
@@ -121,11 +118,8 @@ class Pricing(NamedTuple):
     def is_fine_enough(self, costs: CostRange) -> bool:
         """Return whether every price is sure to be right to 1e-9, whatever the path."""
         is_finest = self.straight > sys.float_info.max / 16
-        return bool(
-            self.denominator
-            or is_finest
-            or costs.least_positive * self.straight >= 2 << self.doubt_bits
-        )
+        has_enough_digits = costs.least_positive * self.straight >= 2 << self.doubt_bits
+        return bool(self.denominator or is_finest or has_enough_digits)
 
 
 def rounded(scale: float, is_octile: bool, terms: int, most: int = MOST_ROUNDED) -> Pricing:
@@ -147,8 +141,7 @@ def first_pricing(costs: CostRange, is_octile: bool, terms: int, span: int) -> P
     if not is_octile:
         q = p = int(most < MOST_EXACT_STEP)
     if costs.denominator and q >= (LEAST_ROOT[0] if is_octile else 1):
-        return Pricing(
-            q * costs.denominator, p * costs.denominator, costs.denominator, MOST_EXACT, terms
-        )
+        unit = costs.denominator
+        return Pricing(q * unit, p * unit, unit, MOST_EXACT, terms)
     step = max(2 * TYPICAL_STEP * terms, MOST_ROUNDED / 8 / span)  # a small map has digits to spare
     return rounded(step / costs.typical, is_octile, terms)

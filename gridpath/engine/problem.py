@@ -65,14 +65,12 @@ class Problem(NamedTuple):
             if costs is not None:
                 terms.append(float(costs[np.searchsorted(ends, cell)]))
         if self.turn_cost:
-            moves = [
-                *[self.facing] * bool(self.facing),
-                *np.diff(graph.padded.positions(cells), axis=0),
-            ]
-            headings = np.reshape(moves, (-1, 2))
-            terms.append(
-                self.turn_cost / 2 * int(eighths_turned(headings[:-1], headings[1:]).sum())
-            )
+            headings = np.diff(graph.padded.positions(cells), axis=0)
+            if self.facing:
+                headings = np.vstack([self.facing, headings])
+            eighths = int(eighths_turned(headings[:-1], headings[1:]).sum())
+            terms.append(self.turn_cost / 2 * eighths)
+        # `fsum` is exact, but raises where a plain sum would overflow to infinity.
         return math.fsum(terms) if sum(terms) < 1e308 else float(sum(terms))
 
     def backward(self) -> "Problem":

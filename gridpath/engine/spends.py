@@ -101,9 +101,8 @@ class SpendTable:
         self._moves, self._body, self._crossings = moves, body, crossings
         dtype = np.uint32 if is_wide else np.uint8
         self._never = np.iinfo(dtype).max
-        self.planes: NDArray[Any] = np.full(
-            (1 + len(moves.offsets), padded.size), self._never, dtype
-        )
+        shape = 1 + len(moves.offsets), padded.size
+        self.planes: NDArray[Any] = np.full(shape, self._never, dtype)
         self.refresh(None)
 
     def refresh(self, edited: Index | None) -> None:
@@ -147,9 +146,8 @@ def _is_no_neighbour(layout: str, diagonal: Position, box: Box) -> NDArray[np.bo
     """Return where a diagonal into a box would join two hexagons that do not touch."""
     lines, along = (0, 1) if layout.endswith("r") else (1, 0)
     # A hexagon on a shifted line is entered from further on, and any other from further back.
-    is_apart = is_shifted(layout, np.arange(box[lines].start, box[lines].stop)) == (
-        diagonal[along] > 0
-    )
+    is_on_shifted_line = is_shifted(layout, np.arange(box[lines].start, box[lines].stop))
+    is_apart = is_on_shifted_line == (diagonal[along] > 0)
     return np.expand_dims(is_apart, along)
 
 

@@ -64,6 +64,7 @@ def flags(value: Any, name: str) -> NDArray[Any]:
 
 
 def like(walls: NDArray[Any], value: Any, name: str) -> NDArray[Any]:
+    """Return `value` as an array of numbers, which must have the map's shape."""
     array = numbers(value, name)
     if array.shape != walls.shape:
         sizes = size_text(array.shape), size_text(walls.shape)
@@ -72,7 +73,7 @@ def like(walls: NDArray[Any], value: Any, name: str) -> NDArray[Any]:
 
 
 def hardness(array: NDArray[Any], breakable: NDArray[np.bool_]) -> NDArray[np.uint8]:
-    """Return a copy, with 0 for a value that is no hardness but stands where none is needed."""
+    """Return a copy as bytes. A bad value is an error on a breakable wall, and elsewhere is 0."""
     valid = (array >= 1) & (array <= np.float64(MAX_HARDNESS))
     if array.dtype.kind == "f":
         valid &= array == np.floor(array)
@@ -108,7 +109,7 @@ def end_costs(
 
 
 def unmasked(value: Any, fill: float) -> tuple[Any, Any]:
-    """Return a masked array's data with `fill` in its masked cells, and which those are, or None."""
+    """Return an array's data with `fill` in any masked cells, and its mask or else None."""
     mask = getattr(value, "_mask", None) if isinstance(value, np.ndarray) else None
     if mask is None or not mask.any():
         return value, None
@@ -128,14 +129,14 @@ def by_offset(
         except TypeError:
             offset = ()
         if len(offset) != walls.ndim or not any(offset):
-            raise GridError(
-                f"{name} has the key {quote(key)}; each must be a move of {walls.ndim} whole numbers"
-            )
-        yield offset, like(walls, value, label := f"{name}[{quote(offset)}]"), label
+            rule = f"each must be a move of {walls.ndim} whole numbers"
+            raise GridError(f"{name} has the key {quote(key)}; {rule}")
+        label = f"{name}[{quote(offset)}]"
+        yield offset, like(walls, value, label), label
 
 
 def edges(walls: NDArray[Any], given: Any) -> dict[tuple[int, ...], NDArray[np.uint8]]:
-    """Return copies, by offset."""
+    """Check `edges`, and return a copy of each array as bytes, by its move's offset."""
     checked = {}
     for offset, array, name in by_offset(walls, given, "edges"):
         valid = (array >= 0) & (array <= np.float64(MAX_HARDNESS))
@@ -149,6 +150,7 @@ def edges(walls: NDArray[Any], given: Any) -> dict[tuple[int, ...], NDArray[np.u
 
 
 def require(valid: NDArray[np.bool_], array: NDArray[Any], name: str, fault: str) -> None:
+    """Raise an error that names the first cell which is not valid, if there is one."""
     if not valid.all():
         place = tuple(map(int, np.unravel_index(np.argmin(valid), valid.shape)))
         raise GridError(f"{name} holds {quote(array.item(place))} at {place}: {fault}")

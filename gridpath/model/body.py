@@ -1,4 +1,8 @@
-"""The cells that an agent covers, as runs along rows: offsets from its position."""
+"""The cells that an agent covers, which are called its *body*.
+
+A body is a list of *runs*, each a stretch of one row, given as offsets from the agent's position.
+That position is the top left cell of a square agent, and the centre of a round one.
+"""
 
 import math
 from functools import lru_cache
@@ -40,7 +44,7 @@ def _cells_within(distance: float) -> int:
 
 
 def margins(body: Body) -> tuple[int, int]:
-    """How far it reaches before its position and after it, the same along both axes."""
+    """Return how far a body reaches before its position and after it, along either axis."""
     return -body[0][0], body[-1][0]
 
 
@@ -49,7 +53,7 @@ def area(body: Body) -> int:
 
 
 def newly_covered(body: Body, move: Position) -> Body:
-    """What it covers after a move and did not before."""
+    """Return the cells that a body covers after a move but not before, from its new position."""
     down, right = move
     before = {row - down: (first - right, last - right) for row, first, last in body}
     runs = []
@@ -60,6 +64,6 @@ def newly_covered(body: Body, move: Position) -> Body:
 
 
 def offsets_of(body: Body) -> NDArray[np.int64]:
-    """One cell a row."""
+    """Return an array with the row and the column of each cell of a body."""
     cells = [(row, column) for row, first, last in body for column in range(first, last + 1)]
     return np.array(cells, np.int64).reshape(-1, 2)

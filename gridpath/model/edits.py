@@ -1,4 +1,4 @@
-"""The arguments of `Grid.edit`, checked."""
+"""Check the arguments of `Grid.edit`, and spread each to one value for each edited cell."""
 
 from typing import Any, NamedTuple
 
@@ -11,7 +11,7 @@ from gridpath.model.positions import Index, Position, cell_array
 
 
 class Edit(NamedTuple):
-    """Each part is None, or has a value for each cell. No cell comes twice."""
+    """The cells to edit, each once. Each other field has a value for each cell, or is None."""
 
     cells: Index
     wall: NDArray[np.bool_] | None
@@ -23,12 +23,13 @@ class Edit(NamedTuple):
 def checked_edit(
     shape: Position, cells: Any, wall: Any, solid: Any, hardness: Any, cost: Any
 ) -> Edit:
-    index = _cells(shape, cells)
+    index = tuple(cell_array(shape, cells, "the cell").T)
     if wall is solid is hardness is cost is None:
         wall = False
     kept: Any = slice(None)
     if len(index[0]) > 1:  # of a cell that is given twice, the last value counts
-        kept = -1 - np.unique(np.ravel_multi_index(index, shape)[::-1], return_index=True)[1]
+        backwards = np.ravel_multi_index(index, shape)[::-1]
+        kept = -1 - np.unique(backwards, return_index=True)[1]
 
     def part(value: Any, name: str, dtype: Any, low: int, high: float, rule: str) -> Any:
         if value is None:
@@ -51,11 +52,8 @@ def checked_edit(
     )
 
 
-def _cells(shape: Position, cells: Any) -> Index:
-    return tuple(cell_array(shape, cells, "the cell").T)
-
-
 def _one_each(shape: Position, index: Index, value: Any, name: str, rule: str) -> NDArray[Any]:
+    """Take one value, one for each cell, or an array of the map's shape. Return one for each."""
     try:
         values = np.asarray(value)
     except ValueError:

@@ -1,4 +1,4 @@
-"""What a file said besides its cells."""
+"""What a map's file said besides its cells, such as its budget, its ends and where it lies."""
 
 import math
 from typing import NamedTuple
@@ -14,7 +14,7 @@ class Choice(NamedTuple):
     """The maps that a file holds, and the index of the one that was read."""
 
     names: tuple[str, ...]
-    at: int = -1  # none, where they were read together
+    at: int = -1  # or -1 if they were all read together
 
 
 class MapInfo(NamedTuple):
@@ -24,12 +24,13 @@ class MapInfo(NamedTuple):
     starts: tuple[Position, ...] = ()
     goals: tuple[Position, ...] = ()
     notes: tuple[str, ...] = ()
-    k_is_implied: bool = False  # by a header that does not spell it out
+    k_is_implied: bool = False  # whether K came from a header that does not call it K
     format: str = "array"
-    symbols: tuple[tuple[str, ...], ...] = ((), (), ())  # some of those read as wall, open, solid
-    placement: Placement | None = None
-    maps: tuple[str, ...] = ()  # their names, if the file holds several
-    chosen: int = -1
+    # Some of the file's symbols that were read as a wall, as open and as solid.
+    symbols: tuple[tuple[str, ...], ...] = ((), (), ())
+    placement: Placement | None = None  # where the map lies in the world
+    maps: tuple[str, ...] = ()  # the names of the file's maps, if it holds several
+    chosen: int = -1  # which of those was read, as in `Choice.at`
     lattice: str = ""  # how `--cell` cut a drawing into cells
     # Pairs of "start" or "goal" and a message. The file names that end in a way that could mean
     # two cells, so a query that would fall back on a corner for it is refused with the message.

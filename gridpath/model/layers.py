@@ -1,4 +1,9 @@
-"""A map's arrays as the caller gave them, and the one toll a cell that they come to."""
+"""Keep a map's arrays as the caller gave them, and work out each cell's toll from them.
+
+A *toll* is what entering a cell takes from the budget: 0 if it is open, a wall's hardness, or 255
+if it is solid. Searches read only the tolls. The arrays are kept so that an edit can change one and
+leave the others: a wall that is made solid and then not solid is as hard as before.
+"""
 
 from typing import Any
 
@@ -13,29 +18,30 @@ Flags = NDArray[np.bool_]
 
 
 class Layers:
-    """Each is a checked copy, or None. `walls` is None only while the tolls alone tell them."""
+    """Each array is a checked copy, or None. `walls` is None only while it equals the tolls."""
 
     walls: Flags | None = None
     hardness: NDArray[np.uint8] | None = None
-    marked: Flags | None = None  # as solid
-    solid: Flags | None = None  # those, and the cells of infinite cost
+    marked: Flags | None = None  # the cells that the caller marked as solid, or masked
+    solid: Flags | None = None  # those, and also the cells of infinite cost
 
     def take(self, walls: Any, hardness: Any, solid: Any, costs: Any) -> tuple[NDArray[Any], Any]:
         """Check and keep the arguments of `Grid`. Return the tolls, and a copy of the costs."""
         if walls is None and solid is None and costs is None:
             raise GridError("a Grid needs walls, solid or costs")
-        filled = map(arrays.unmasked, (walls, hardness, solid, costs), (0, 1, 1, np.inf))
-        (walls, hardness, solid, costs), masks = zip(*filled, strict=True)
+        walls, walls_mask = arrays.unmasked(walls, 0)
+        hardness, hardness_mask = arrays.unmasked(hardness, 1)
+        solid, _ = arrays.unmasked(solid, 1)
+        costs, _ = arrays.unmasked(costs, np.inf)
         if walls is None:
             given = (costs, "costs") if solid is None else (solid, "solid")
             walls = np.zeros(arrays.numbers(*given).shape, bool)
         walls = arrays.flags(walls, "the map")
-        for marks, name in (solid, "solid"), (masks[0], "the map"), (masks[1], "hardness"):
+        for marks, name in (solid, "solid"), (walls_mask, "the map"), (hardness_mask, "hardness"):
             if marks is not None:
                 marks = arrays.flags(arrays.like(walls, marks, name), name) != 0
-                self.marked = np.ascontiguousarray(
-                    marks if self.marked is None else marks | self.marked
-                )
+                marks = marks if self.marked is None else marks | self.marked
+                self.marked = np.ascontiguousarray(marks)
                 self.solid = self.marked.copy()
         if costs is not None:
             costs = arrays.like(walls, costs, "costs")
@@ -79,7 +85,7 @@ class Layers:
             self.solid = np.zeros(shape, bool) if self.solid is None else self.solid
             self.solid[cells] = solid
         new = walls.astype(np.uint8)
-        if self.hardness is not None:  # a wall that has none takes 1
+        if self.hardness is not None:  # a new wall that was given no hardness gets 1
             self.hardness[cells] = np.maximum(self.hardness[cells], walls & ~solid)
             new = new * self.hardness[cells]
         return np.where(solid, np.uint8(arrays.NEVER), new)

@@ -1,4 +1,4 @@
-"""An attribute that is worked out when first read."""
+"""A decorator for an attribute that is worked out when it is first read, and then kept."""
 
 from collections.abc import Callable
 from typing import Any, Generic, TypeVar
@@ -7,7 +7,10 @@ Value = TypeVar("Value")
 
 
 class lazy(Generic[Value]):
-    """`functools.cached_property` without the lock, which a forked child could find held."""
+    """Like `functools.cached_property`, but with no lock that a forked child could find held.
+
+    Two threads may both work out the value. Both then get the one that was stored first.
+    """
 
     def __init__(self, make: Callable[[Any], Value]) -> None:
         self._make, self.__doc__ = make, make.__doc__

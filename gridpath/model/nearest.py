@@ -33,19 +33,23 @@ def nearest(surface: Surface, cells: Positions, goals: Positions) -> Positions:
     for axis in np.flatnonzero(surface.wrap):  # a goal is also just across each seam
         period = surface.shape[axis] * np.eye(len(surface.shape), dtype=np.int64)[axis]
         goals = np.concatenate([goals - period, goals, goals + period])
-    (points, weights), goals = surface.points(cells), surface.points(goals)[0]
+    points, weights = surface.points(cells)
+    goals, _ = surface.points(goals)
     goals = goals[np.lexsort(goals.T[::-1])]
 
     def squared(gaps: Positions) -> Positions:
-        return np.square(gaps) @ weights  # type: ignore[no-any-return]
+        return np.square(gaps) @ weights
 
+    # Distances are squared. Any one cell's distance bounds the answer, and a cell that is further
+    # than that from the box round the goals cannot win.
     to_box = squared(points - points.clip(goals.min(0), goals.max(0)))
     least = int(squared(goals - points[to_box.argmin()]).min())
     numbers = np.flatnonzero(to_box <= least)
     numbers = numbers[points[numbers, 0].argsort(kind="stable")]
     points, distances = points[numbers], np.full(len(numbers), least + 1)
     first_axis = points[:, 0].copy()
-    for line in np.split(goals, 1 + np.flatnonzero((goals[1:, :-1] != goals[:-1, :-1]).any(1))):
+    line_starts = 1 + np.flatnonzero((goals[1:, :-1] != goals[:-1, :-1]).any(1))
+    for line in np.split(goals, line_starts):
         reach = math.isqrt(least)
         near = slice(*first_axis.searchsorted([line[0, 0] - reach, line[0, 0] + reach + 1]))
         after = line[:, -1].searchsorted(points[near, -1])
@@ -53,4 +57,4 @@ def nearest(surface: Surface, cells: Positions, goals: Positions) -> Positions:
             squares = squared(points[near] - line.take(beside, 0, mode="clip"))
             np.minimum(distances[near], squares, out=distances[near])
         least = int(distances[near].min(initial=least))
-    return cells[np.sort(numbers[distances == least])]
+    return cells.take(np.sort(numbers[distances == least]), 0)

@@ -10,8 +10,6 @@ from dataclasses import MISSING, dataclass, fields
 from functools import lru_cache
 from typing import Any, Literal, TypedDict, TypeVar, get_args
 
-import numpy as np
-
 from gridpath.errors import GridError, quote
 from gridpath.model.body import POINT, Body, body_of
 from gridpath.model.lazy import lazy
@@ -87,23 +85,18 @@ def _check(surface: Surface, allowed: type, /, **keywords: Any) -> Options:
             if name in PathKeywords.__annotations__ and name != "solver":
                 raise GridError(f"a field cannot take {name}; use solve")
             raise TypeError(f"this query got an unexpected keyword argument {name!r}")
+    # None means the default, except for a flag or the solver.
     given = {name: value for name, value in keywords.items() if value is not None}
     size, radius = _agent(surface.shape, given.get("size"), given.get("radius"))
-    moves, body = (
-        choose(given.get("moves"), given.get("corners"), surface),
-        body_of(size, radius, surface.shape),
-    )
+    moves = choose(given.get("moves"), given.get("corners"), surface)
+    body = body_of(size, radius, surface.shape)
     crossings = flag(keywords.get("crossings", False), "crossings")
-    clashes = {
-        "size" if size > 1 else "radius": surface.oddities() + ["crossings"] * crossings
-        if body != POINT
-        else [],
-        "turn_cost": surface.oddities() if np.any(given.get("turn_cost")) else [],
-    }
-    for name, others in clashes.items():
-        if others:
-            raise GridError(f"{name} cannot be combined with {others[0]}")
-    turn_cost, facing = _turns(moves, given.get("turn_cost"), given.get("facing"))
+    if body != POINT:
+        agent = "size" if size > 1 else "radius"
+        _refuse_with(agent, surface.oddities())
+        _refuse_with(agent, ["crossings"] if crossings else [])
+    turn_cost = _turn_cost(surface, moves, given.get("turn_cost"))
+    facing = _facing(moves, given.get("facing"))
     return Options(
         moves=moves,
         body=body,
@@ -115,7 +108,7 @@ def _check(surface: Surface, allowed: type, /, **keywords: Any) -> Options:
         step_cost=_one_of(StepCost, given.get("step_cost", "entered"), "step_cost"),
         crossings=crossings,
         turn_cost=turn_cost,
-        facing=facing,
+        facing=facing if turn_cost else None,
     )
 
 
@@ -129,6 +122,7 @@ def _limit(limit: Any) -> float | None:
 
 
 def _agent(shape: Position, size: Any, radius: Any) -> tuple[int, float]:
+    """Return the size and the radius, of which at most one may be given."""
     if size is None and radius is None:
         return 1, 0
     if size is not None and radius is not None:
@@ -142,23 +136,31 @@ def _agent(shape: Position, size: Any, radius: Any) -> tuple[int, float]:
     return side, 0
 
 
-def _turns(moves: Moves, turn_cost: Any, facing: Any) -> tuple[float, Position | None]:
+def _refuse_with(name: str, clashes: list[str]) -> None:
+    if clashes:
+        raise GridError(f"{name} cannot be combined with {clashes[0]}")
+
+
+def _turn_cost(surface: Surface, moves: Moves, turn_cost: Any) -> float:
     cost = 0.0 if turn_cost is None else amount(turn_cost, "turn_cost")
+    if cost:
+        _refuse_with("turn_cost", surface.oddities())
     if cost == math.inf:
         raise GridError("turn_cost is inf; it must be a finite number")
     if cost and not (moves.is_regular and len(moves.offsets[0]) == 2):
         raise GridError(f"turn_cost is only for moves 4, 8 and octile, not for moves {moves.name}")
+    return cost
+
+
+def _facing(moves: Moves, facing: Any) -> Position | None:
+    """Return the move's own offset, whose parts are Python integers."""
     if facing is None:
-        return cost, None
-    direction = (
-        tuple(facing) if hasattr(facing, "__len__") and getattr(facing, "ndim", 1) == 1 else None
-    )
-    if direction not in moves.offsets:
-        example = moves.offsets[0]
-        raise GridError(
-            f"facing is {quote(facing)}; it must be the offset of a move, such as {example}"
-        )
-    return cost, moves.offsets[moves.offsets.index(direction)] if cost else None
+        return None
+    is_sequence = hasattr(facing, "__len__") and getattr(facing, "ndim", 1) == 1
+    if not is_sequence or tuple(facing) not in moves.offsets:
+        rule = f"it must be the offset of a move, such as {moves.offsets[0]}"
+        raise GridError(f"facing is {quote(facing)}; {rule}")
+    return moves.offsets[moves.offsets.index(tuple(facing))]
 
 
 def _one_of(choices: Any, value: Any, name: str) -> str:

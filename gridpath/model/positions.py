@@ -14,7 +14,7 @@ from gridpath.model.values import whole_number
 Position = tuple[int, ...]
 Index = tuple[NDArray[np.int64], ...]  # some cells, as one array for each axis
 
-MOST_TUPLES = 64
+MOST_TUPLES = 64  # more positions than this are kept in a `PositionList`
 _NUMBERS = int, np.integer, float
 
 
@@ -57,8 +57,8 @@ def distinct_ends(
 ) -> tuple[Sequence[Position], NDArray[np.int64] | None, NDArray[Any] | None]:
     """Return some ends in reading order, each once, with their places as given and their costs.
 
-    The places are None if they are just 0, 1, 2 and so on. An end that is given twice keeps its lower
-    cost, and one whose cost is infinite is left out.
+    The places are None if they are just 0, 1, 2 and so on. An end that is given twice keeps its
+    lower cost, and one whose cost is infinite is left out.
     """
     if costs is None and type(ends) is tuple and ends and type(ends[0]) is int:
         return (position_of(shape, ends, name),), None, None
@@ -76,9 +76,8 @@ def distinct_ends(
         places = np.lexsort([numbers] if costs is None else [costs, numbers])
         places = places[np.diff(numbers[places], prepend=-1) > 0]
     if costs is not None and costs.max() == np.inf:
-        places = (
-            np.flatnonzero(costs < np.inf) if places is None else places[costs[places] < np.inf]
-        )
+        is_finite = costs < np.inf
+        places = np.flatnonzero(is_finite) if places is None else places[is_finite[places]]
     if places is not None:
         numbers, costs = numbers[places], None if costs is None else costs[places]
     positions = PositionList(shape, numbers)
@@ -149,9 +148,8 @@ def position_of(shape: Position, position: Any, name: str) -> Position:
         raise GridError(f"{name} {quote(indices)} must have {len(shape)} parts on this map")
     if min(indices) < 0 or any(map(operator.ge, indices, shape)):
         size = size_text(shape)
-        fits_swapped = (
-            len(shape) == 2 and min(indices) >= 0 and all(map(operator.lt, indices[::-1], shape))
-        )
+        is_pair = len(shape) == 2 and min(indices) >= 0
+        fits_swapped = is_pair and all(map(operator.lt, indices[::-1], shape))
         hint = "; a position is (row, column), which is (y, x)" * fits_swapped
         raise GridError(f"{name} {quote(indices)} is outside the {size} map (counted from 0){hint}")
     return indices

@@ -65,12 +65,11 @@ def make_query(
 def make_field_query(
     shape: Position, info: MapInfo, k: int, start: Any, goal: Any, options: Options, goal_costs: Any
 ) -> Query:
-    """Likewise for a field, which has only the ends that it spreads from."""
+    """Check the ends of a field, which has only the starts or the goals that it spreads from."""
     if start is not None:
         if goal is not None or goal_costs is not None:
-            raise GridError(
-                f"give a field a start or {'a goal' if goal_costs is None else 'goal_costs'}, not both"
-            )
+            other = "a goal" if goal_costs is None else "goal_costs"
+            raise GridError(f"give a field a start or {other}, not both")
         starts, places, _ = distinct_ends(shape, start, "start")
         return Query(shape, k, starts, (), options, None, places)
     if goal is None:

@@ -28,7 +28,7 @@ class Surface(NamedTuple):
         return [name for name, is_given in tests.items() if is_given]
 
     def points(self, positions: NDArray[np.int64]) -> tuple[NDArray[np.int64], NDArray[np.int64]]:
-        """Return whole coordinates of cells' centres, and each axis's weight in a squared distance."""
+        """Return cells' centres as whole numbers, and each axis's weight in a squared distance."""
         weights = np.ones(len(self.shape), np.int64)
         if not self.hex:
             return positions, weights
@@ -53,9 +53,8 @@ def checked_surface(
     if hex is not None and (not isinstance(hex, str) or hex not in layouts):
         raise GridError(f"hex is {quote(hex)}; it may be {', '.join(layouts)}")
     is_listed = isinstance(wrap, tuple | list) or getattr(wrap, "ndim", 0) == 1
-    axes = tuple(
-        flag(each, "wrap") for each in (wrap if is_listed else [wrap or False] * len(shape))
-    )
+    given = wrap if is_listed else [wrap or False] * len(shape)
+    axes = tuple(flag(each, "wrap") for each in given)
     if len(axes) != len(shape):
         raise GridError(
             f"wrap is {quote(wrap)}; give True, False, or one of them for each of {len(shape)} axes"
@@ -73,11 +72,8 @@ def checked_links(shape: Position, links: Any) -> tuple[Link, ...]:
         raise GridError(f"links is {quote(links)}; it must be a list, and {rule}")
     checked: list[Any] = []
     for number, link in enumerate(links):
-        if (
-            not hasattr(link, "__len__")
-            or isinstance(link, str | set | dict)
-            or len(link) not in (2, 3)
-        ):
+        is_sequence = hasattr(link, "__len__") and not isinstance(link, str | set | dict)
+        if not is_sequence or len(link) not in (2, 3):
             raise GridError(f"link {number} is {quote(link)}; {rule}")
         a, b, *cost = link
         ends = [position_of(shape, end, f"an end of link {number}") for end in (a, b)]

@@ -1,4 +1,8 @@
-"""Convert between a 2-D map's cells and the world coordinates that its file gives."""
+"""Convert between a 2-D map's cells and the world coordinates that its file gives.
+
+A *position* is a cell's (row, column), and a *point* is an (x, y) of the world. Between them is a
+*place*, which is a fractional (row, column) offset from the map's top left corner.
+"""
 
 import cmath
 import math
@@ -25,34 +29,33 @@ class Hexagons(NamedTuple):
     """Hexagons that lie in lines, which are a map's rows or its columns.
 
     The unit is the distance between neighbours in a line, and the defaults make them regular.
-    A place is a (down, right) offset from the map's top left corner.
     """
 
     layout: str
     pitch: float = math.sqrt(3) / 2  # This is the distance between lines.
     tip: float = math.sqrt(3) / 6  # Each line reaches this far in among the next line's hexagons.
 
-    def _turned(self, pairs: Any) -> NDArray[Any]:
+    def _by_lines(self, pairs: Any) -> NDArray[Any]:
         """Convert (row, column) pairs to (line, place along it), or back again."""
         return np.asarray(pairs)[..., :: 1 if self.layout.endswith("r") else -1]
 
     def extent(self, shape: Position) -> NDArray[np.float64]:
         """Return the height and the width of a map."""
-        return self._turned(self._turned(shape) * (self.pitch, 1) + (self.tip, 0.5))
+        return self._by_lines(self._by_lines(shape) * (self.pitch, 1) + (self.tip, 0.5))
 
     def centres(self, cells: NDArray[Any]) -> NDArray[np.float64]:
-        lines, along = np.moveaxis(self._turned(cells), -1, 0)
+        lines, along = np.moveaxis(self._by_lines(cells), -1, 0)
         across = lines * self.pitch + (self.pitch + self.tip) / 2
-        return self._turned(np.stack([across, along + 0.5 + self._shift(lines)], -1))
+        return self._by_lines(np.stack([across, along + 0.5 + self._shift(lines)], -1))
 
     def cells(self, places: NDArray[Any]) -> NDArray[np.float64]:
         """Return the position of the hexagon that holds each place. It may be outside the map."""
-        across, along = np.moveaxis(self._turned(places), -1, 0)
+        across, along = np.moveaxis(self._by_lines(places), -1, 0)
         lines = np.floor(across / self.pitch)
         off_centre = abs((along - self._shift(lines)) % 1 - 0.5)
         # A place between two tips of a line belongs to the line before.
         lines = lines - (across - lines * self.pitch < 2 * self.tip * off_centre)
-        return self._turned(np.stack([lines, np.floor(along - self._shift(lines))], -1))
+        return self._by_lines(np.stack([lines, np.floor(along - self._shift(lines))], -1))
 
     def _shift(self, lines: NDArray[Any]) -> NDArray[Any]:
         return is_shifted(self.layout, lines) * np.float32(0.5)

@@ -131,7 +131,7 @@ class Field:
             raise GridError(f"k has {len(k)} budgets; give one, or one for each of {count} agents")
         is_plain = type(k) is np.ndarray and k.dtype.kind in "iu" and k.ndim == 1 and count
         if is_plain and k.min() >= 0 and int(k.max()) <= min(self.k, MAX_BUDGET):
-            return k.astype(np.int64)  # type: ignore[no-any-return]
+            return np.array(k, np.int64)
         return np.array([min(self._budget(each), MAX_BUDGET) for each in k], np.int64)
 
     def _path(self, position: Any, k: Any) -> Result:
@@ -157,9 +157,8 @@ class Field:
         self.k = self.query.k or 0
         if len(state) == 5:  # version 2 of the format kept both ends, and had no checksum
             is_outward, lengths, is_current = state[2:]
-            self.query = (
-                self.query._replace(goals=()) if is_outward else self.query._replace(starts=())
-            )
+            unused: dict[str, Any] = {"goals" if is_outward else "starts": ()}
+            self.query = self.query._replace(**unused)
         else:
             lengths, is_current = state[2], state[3] == self._read(_Answers.checksum)
         if is_current:
@@ -224,10 +223,7 @@ def distance_field(
     5
     """
     grid = as_grid(grid)
-    options, budget = (
-        checked_options(grid.surface, keywords, FieldKeywords),
-        budget_of(grid.info, k),
-    )
-    return Field(
-        grid, make_field_query(grid.shape, grid.info, budget, start, goal, options, goal_costs)
-    )
+    options = checked_options(grid.surface, keywords, FieldKeywords)
+    budget = budget_of(grid.info, k)
+    query = make_field_query(grid.shape, grid.info, budget, start, goal, options, goal_costs)
+    return Field(grid, query)

@@ -46,9 +46,8 @@ def _solve(
     engine: Engine, info: MapInfo, k: Any, start: Any, goal: Any, goal_costs: Any, keywords: Any
 ) -> Result:
     options = checked_options(engine.surface, keywords, SolveKeywords)
-    return answer(
-        engine, make_query(engine.shape, info, budget_of(info, k), start, goal, options, goal_costs)
-    )
+    query = make_query(engine.shape, info, budget_of(info, k), start, goal, options, goal_costs)
+    return answer(engine, query)
 
 
 def answer(engine: Engine, query: Query) -> Result:
@@ -82,7 +81,8 @@ def shortest_length(
         query = _query(engine, info, budget_of(info, k), start, goal, keywords)
         if not engine.has_unit_steps(query.options):
             raise GridError(
-                "shortest_length needs unit steps; with costs of any kind or octile moves, use solve"
+                "shortest_length needs unit steps; "
+                "with costs of any kind or octile moves, use solve"
             )
         return opening.solve(engine, query, wants_path=False).length
 

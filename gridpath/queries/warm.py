@@ -1,4 +1,8 @@
-"""Compile ahead of time every kernel that some queries may come to."""
+"""Compile ahead of time every kernel that some queries may need.
+
+A *part* is a function that sets up some searches, which compiles their kernels or loads them from
+the cache. Given no map, `warm` shares a fixed list of parts among worker processes.
+"""
 
 import contextlib
 import os
@@ -14,7 +18,6 @@ from typing import Any, Unpack
 import numpy as np
 
 from gridpath.engine.engine import Engine
-from gridpath.engine.graph import NOTHING
 from gridpath.engine.problem import Problem
 from gridpath.errors import GridError
 from gridpath.grid import Grid, Map, with_engine
@@ -32,9 +35,10 @@ from gridpath.solvers.bfs import Bfs, Scout
 from gridpath.solvers.crowd import crowd_kernel
 from gridpath.solvers.dijkstra import Dijkstra, Unlimited
 from gridpath.solvers.jump import Jump
+from gridpath.solvers.kernel_search import KernelSearch
 from gridpath.solvers.label_field import BfsField, LabelField
 from gridpath.solvers.lanes import lanes_for
-from gridpath.solvers.priced_walls import Relaxation
+from gridpath.solvers.relaxation import Relaxation
 from gridpath.solvers.rescaling import coarser
 from gridpath.solvers.sweep import Sweep
 from gridpath.solvers.ties import straighten
@@ -44,6 +48,9 @@ from gridpath.solvers.zero_one import WallsOnly
 Part = Callable[[], object]
 Progress = Callable[[int, int], object]
 
+# These are compiled for each width of the counter that holds a cell's budget.
+COUNTING_SOLVERS: list[type[KernelSearch]]
+COUNTING_SOLVERS = [Bfs, Scout, Sweep, BfsField, Dijkstra, WallsOnly, Unlimited]
 BUDGETS = 1, 300, 70_000  # which need counters of one byte, of two and of four
 COSTS = None, [[1, 2, 3]], [[1, np.e, np.pi]]
 EDGES = None, {(0, 1): [[0, 0, 0]]}  # a large agent with a budget needs the same kernels as edges
@@ -52,35 +59,44 @@ _WORKER = "import sys; from gridpath.queries.warm import work; work(sys.argv[1:]
 
 
 def _parts(problem: Problem, budgets: Sequence[int], is_thorough: bool) -> Iterator[Part]:
-    """Yield what loads each search that `auto`, `min_walls` or a field may run on a problem."""
+    """Yield what loads each search that `auto`, `min_walls` or a field may run on a problem.
+
+    With `is_thorough`, also cover what few callers use: crowds, sources and costs for goals.
+    """
     if not Tiles.refusal(problem):
-        readers = [fields.collect, fields.look_up, *[fields.find_sources] * is_thorough]
-        for each in problem, problem.backward():
-            rounded = each._replace(pricing=coarser(each, 0))  # as costs for goals may need
-            for lanes in lanes_for(each) + lanes_for(rounded) * (
-                is_thorough or bool(each.graph.costs)
-            ):
-                doubts = [fields.find_doubt] * (lanes.width.bits > 32)
-                yield lambda each=each, lanes=lanes, doubts=doubts: Tiles(
-                    each, [lanes]
-                ).load_kernels(*readers, *doubts)  # type: ignore[misc]
+        yield from _tiles_parts(problem, is_thorough)
+        yield from _tiles_parts(problem.backward(), is_thorough)
         if Bfs.refusal(problem) and max(budgets) >= auto.PRICED_BUDGET:
-            for expected in 1e3, 1e9:  # which price whole costs as such, and as floats
-                yield lambda most=expected: Relaxation(problem, 1, most).load_kernels(
-                    fields.collect
-                )  # type: ignore[misc]
+            for expected in 1e3, 1e9:  # the first reads whole costs as such, the second as floats
+                yield partial(_load, partial(Relaxation, problem, 1, expected), fields.collect)
     if problem.graph.moves.is_octile and not Jump.refusal(problem._replace(budget=0)):
-        yield lambda: Jump(problem).load_kernels()
-    for budget, wants_path, solver in product(
-        budgets, (True, False), (Bfs, Scout, Sweep, BfsField, Dijkstra, WallsOnly, Unlimited)
-    ):
-        each = problem._replace(budget=budget, wants_path=wants_path)
-        if not solver.refusal(each):
-            yield lambda solver=solver, each=each: solver(each).load_kernels()  # type: ignore[misc]
-    yield lambda: LabelField(problem._replace(starts=NOTHING, goals=())).index().load_readers()
+        yield partial(_load, partial(Jump, problem))
+    for budget, wants_path, solver in product(budgets, (True, False), COUNTING_SOLVERS):
+        variant = problem._replace(budget=budget, wants_path=wants_path)
+        if not solver.refusal(variant):
+            yield partial(_load, partial(solver, variant))
+    yield lambda: LabelField(problem._replace(starts=(), goals=())).index().load_readers()
     yield partial(straighten, problem, np.zeros((1, len(problem.graph.padded.shape)), np.int64))
     if is_thorough:
         yield partial(crowd_kernel, problem)
+
+
+def _tiles_parts(problem: Problem, is_thorough: bool) -> Iterator[Part]:
+    """`tiles` is compiled for each width of price, along with the kernels that read a field."""
+    choices = lanes_for(problem)
+    if is_thorough or problem.graph.costs:  # an overflow, or costs for goals, may need rounding
+        choices += lanes_for(problem._replace(pricing=coarser(problem, 0)))
+    for lanes in choices:
+        readers = [fields.collect, fields.look_up]
+        if is_thorough:
+            readers.append(fields.find_sources)
+        if lanes.width.bits > 32:  # only the widest prices are ever rounded
+            readers.append(fields.find_doubt)
+        yield partial(_load, partial(Tiles, problem, [lanes]), *readers)
+
+
+def _load(make_search: Callable[[], KernelSearch], *others: Callable[[Any], int]) -> None:
+    make_search().load_kernels(*others)
 
 
 def _pose(engine: Engine, info: MapInfo, k: Any, keywords: Any) -> Problem:
@@ -90,7 +106,7 @@ def _pose(engine: Engine, info: MapInfo, k: Any, keywords: Any) -> Problem:
 
 def _usual(edges: Any, costs: Any, moves: Any) -> None:
     grid = Grid([[0, 0, 0]], costs=costs, edges=edges)
-    for part in _parts(with_engine(grid, _pose, 1, {"moves": moves}), BUDGETS, False):
+    for part in _parts(with_engine(grid, _pose, 1, {"moves": moves}), BUDGETS, is_thorough=False):
         part()
     waypoints(grid, Result(1, 0, 0, np.array([[0, 0]]), np.array([]), 0, ""))
 
@@ -139,12 +155,10 @@ def warm(
     if grid is not None:
 
         def compile_all(engine: Engine, info: MapInfo) -> None:
-            problems = [_pose(engine, info, budget, keywords) for budget in (k, 0)]
-            parts = [
-                part
-                for each in problems
-                for part in _parts(each, [each.budget, 1, BUDGETS[2]], True)
-            ]
+            parts: list[Part] = []
+            for budget in k, 0:
+                problem = _pose(engine, info, budget, keywords)
+                parts += _parts(problem, [problem.budget, 1, BUDGETS[2]], is_thorough=True)
             for done, part in enumerate(parts, 1):
                 part()
                 tell(done, len(parts))
@@ -161,7 +175,10 @@ def warm(
         for share in np.array_split(missing, workers) if is_shared else ():
             pool.submit(_delegate, share.tolist(), finished)
         for done, number in enumerate(missing, 1):
-            finished.get() if is_shared else PARTS[number]()
+            if is_shared:
+                finished.get()
+            else:
+                PARTS[number]()
             tell(done, len(missing))
     for number in missing:  # now from the cache, unless the workers could not store them
         PARTS[number]()
@@ -189,11 +206,11 @@ def _delegate(numbers: list[int], finished: SimpleQueue[None]) -> None:
     """Compile some parts in another process. Report each as finished, even if the process fails."""
     command = [sys.executable, "-P", "-c", _WORKER, *map(str, numbers)]
     environment = os.environ | {"PYTHONPATH": os.pathsep.join(map(os.path.abspath, sys.path))}
-    pipes = {"stdin": subprocess.DEVNULL, "stdout": subprocess.PIPE, "stderr": subprocess.DEVNULL}
+    pipes: dict[str, Any] = dict.fromkeys(("stdin", "stderr"), subprocess.DEVNULL)
     waiting = len(numbers)
     try:
-        with subprocess.Popen(command, env=environment, **pipes) as worker:  # type: ignore[call-overload]
-            for _ in worker.stdout:
+        with subprocess.Popen(command, env=environment, stdout=subprocess.PIPE, **pipes) as worker:
+            for _ in worker.stdout or ():
                 waiting -= 1
                 finished.put(None)
     finally:

@@ -99,9 +99,8 @@ class Layered(Bfs):
         return super().refusal(problem)
 
     def _extra_buffers(self) -> dict[str, NDArray[Any]]:
-        return {
-            "seen": np.zeros((self.problem.budget + 1) * self.problem.graph.padded.size, np.uint8)
-        }
+        size = (self.problem.budget + 1) * self.problem.graph.padded.size
+        return {"seen": np.zeros(size, np.uint8)}
 
     def _prepare_reuse(self) -> bool:
         return False

@@ -38,12 +38,8 @@ def _closest(problem: Problem, failed: Search, name: str) -> Outcome | None:
     if problem.goal_costs is not None:  # a goal may be within reach, but cost more than the limit
         candidates = np.argwhere(mask) + corner
     cells = padded.cells(nearest(problem.graph.surface, candidates, goals))
-    if (
-        visited
-        and isinstance(failed, Tiles)
-        and problem.goal_costs is None
-        and problem.pricing.denominator
-    ):
+    is_exact = problem.goal_costs is None and problem.pricing.denominator
+    if visited and is_exact and isinstance(failed, Tiles):
         failed.aim_at(cells)  # its pages already hold the way to each cell
         if outcome := failed.advance():
             return outcome

@@ -1,9 +1,10 @@
 """Search from some cells until every cell has its best path, for every budget.
 
-One search usually serves. But where costs must be rounded (see `engine/pricing.py`) and span many
-orders of magnitude, no one scale suits both the near cells and the far ones. The field is then
-searched again at finer scales, each up to a lower limit, and a question goes to the finest search
-that reaches its cell.
+Searches add up *prices*, which are costs times a *scale*, as whole numbers. One scale usually
+serves. But where costs must be rounded (see `engine/pricing.py`) and span many orders of magnitude,
+no one scale suits both the near cells and the far ones. A price is *doubtful* if it is so low that
+rounding may matter. The field is then searched again at finer scales, each up to a lower limit, and
+a question goes to the finest search that reaches its cell.
 """
 
 from collections.abc import Callable
@@ -25,7 +26,8 @@ from gridpath.solvers.search import FOREVER, OVERFLOWED, Outcome, Window
 from gridpath.solvers.tiled_field import TiledField
 
 Integers = NDArray[np.int64]
-Paths = TiledField | LabelField
+Paths = TiledField | LabelField  # a finished search from which paths can be read
+Question = Callable[[Paths, Integers], NDArray[Any]]  # takes budgets, and gives -1 for no answer
 
 
 class FieldSearch:
@@ -37,25 +39,16 @@ class FieldSearch:
         while True:
             scale = _OneScale(problem)
             if scale.has_overflowed:
-                problem, overflows = (
-                    problem._replace(pricing=coarser(problem, overflows)),
-                    overflows + 1,
-                )
+                problem = problem._replace(pricing=coarser(problem, overflows))
+                overflows += 1
                 continue
             self._scales.insert(0, scale)
             if not (doubtful := scale.doubtful_price()):
                 break
-            # The cells in doubt cost less than this, since rounding lowers a price very little.
-            pricing = problem.pricing
-            highest = doubtful + pricing.terms * problem.graph.padded.size
-            most = MOST_ROUNDED if 8 * highest <= MOST_ROUNDED else MOST_EXACT
-            if problem.limit is None or highest / pricing.straight < problem.limit:
-                problem = problem._replace(limit=highest / pricing.straight)
-            else:  # the finer search will cover all that this one did
+            finer = _for_prices_under(problem, doubtful)
+            if finer.limit == problem.limit:  # the finer search will cover all that this one did
                 del self._scales[0]
-            problem = problem._replace(
-                pricing=pricing.rescaled(min(most / 2, 1 << 56) / highest, most)
-            )
+            problem = finer
 
     def lengths(self) -> NDArray[Any]:
         """Return a new array of each cell's length, or its cost if steps are not unit, or -1."""
@@ -65,13 +58,15 @@ class FieldSearch:
         return values
 
     def reached(self) -> Window:
+        """Return a mask of the cells that have a path, and the position at which it begins."""
         tiled = self._scales[-1].values
         window = tiled.reached() if isinstance(tiled, TiledField) else None
         return window or (self.lengths() >= 0, (0,) * len(self.problem.graph.padded.shape))
 
     def path(self, position: Position, budget: int) -> Outcome:
         """Return the best path within a budget between a position and the search's starts."""
-        budget, outcome = min(budget, self.problem.budget), Outcome("field")
+        budget = min(budget, self.problem.budget)
+        outcome = Outcome("field")
         allowed = self.problem.graph.budgets_for_moves([position], np.array([budget], np.int64))
 
         def trace(paths: Paths, allowed: Integers) -> Integers:
@@ -82,7 +77,8 @@ class FieldSearch:
 
         if self._ask(trace, allowed)[0] < 0:
             return outcome
-        return outcome._replace(walls=outcome.walls + budget - int(allowed[0]))
+        standing = budget - int(allowed[0])  # what the position spends, if the search left it out
+        return outcome._replace(walls=outcome.walls + standing)
 
     def step(self, positions: Positions, budgets: Integers) -> None:
         """Move each position one step along its best path within its budget, if it has one."""
@@ -96,9 +92,9 @@ class FieldSearch:
             prices = paths.look_up(positions, allowed)
             if self.problem.has_unit_steps:
                 return prices
-            pricing = (
-                paths.lanes.pricing if isinstance(paths, TiledField) else paths.problem.pricing
-            )
+            pricing = paths.problem.pricing
+            if isinstance(paths, TiledField):
+                pricing = paths.lanes.pricing
             return np.where(prices < 0, -1, pricing.cost(prices))
 
         return self._ask(costs, self.problem.graph.budgets_for_moves(positions, budgets))
@@ -107,25 +103,23 @@ class FieldSearch:
         """Return the number of the start that each cell's path leads to, or -1."""
         shape = self.problem.graph.padded.shape
         positions = np.indices(shape).reshape(len(shape), -1).T.copy()
-        allowed = self.problem.graph.budgets_for_moves(
-            positions, np.full(len(positions), self.problem.budget)
-        )
+        budgets = np.full(len(positions), self.problem.budget)
+        allowed = self.problem.graph.budgets_for_moves(positions, budgets)
         sources: Integers = self._ask(lambda paths, each: paths.sources(positions, each), allowed)
         return sources.reshape(shape)
 
-    def _ask(
-        self, question: Callable[[Paths, Integers], NDArray[Any]], budgets: Integers
-    ) -> NDArray[Any]:
-        """Put a question about some cells to each search in turn, until none has the answer -1."""
+    def _ask(self, question: Question, budgets: Integers) -> NDArray[Any]:
+        """Put a question about some cells to each search in turn. A cell keeps its first answer."""
 
         def ask() -> NDArray[Any]:
             answers: Any = None
-            waiting = budgets
+            waiting = budgets  # -1 for each cell that has its answer
             for scale in self._scales:
                 for is_unbound in (True, False) if scale.unbound else (False,):
                     if answers is not None:
                         waiting = np.where(answers < 0, budgets, -1)
-                    if paths := scale.unbound if is_unbound else scale.paths_within(waiting):
+                    paths = scale.unbound if is_unbound else scale.paths_within(waiting)
+                    if paths:
                         more = question(paths, waiting)
                         answers = more if answers is None else np.maximum(answers, more)
             return np.asarray(answers)
@@ -143,8 +137,25 @@ def _for_whole_map(problem: Problem) -> Problem:
     return problem._replace(pricing=pricing.rescaled(pricing.most / highest))
 
 
+def _for_prices_under(problem: Problem, doubtful: int) -> Problem:
+    """Return the problem with a limit that takes in the doubtful cells, and a scale to suit it."""
+    pricing, limit = problem.pricing, problem.limit
+    # Rounding took less than one from each term of each step, so their true prices are under this.
+    highest = doubtful + pricing.terms * problem.graph.padded.size
+    if limit is None or highest / pricing.straight < limit:
+        limit = highest / pricing.straight
+    # The rounded range suits `tiles`, so it is kept unless the scale would then gain too little.
+    most = MOST_ROUNDED if 8 * highest <= MOST_ROUNDED else MOST_EXACT
+    factor = min(most / 2, 1 << 56) / highest
+    return problem._replace(limit=limit, pricing=pricing.rescaled(factor, most))
+
+
 class _OneScale:
-    """The searches of a field under one pricing. `auto.py` has the reasons for their order."""
+    """The searches of a field at one scale. `auto.py` says how long `tiles` may run, and why.
+
+    `tiles` goes first. If a large budget slows it, the next try ignores the budget, which is right
+    if no best path exceeds it. After that come `bfs`, the rest of `tiles`, and `dijkstra`.
+    """
 
     values: TiledField | DijkstraField | BfsField | None = None  # the search that has the lengths
     unbound: LabelField | None = None  # has each cell's best path, if the budget never binds
@@ -156,7 +167,9 @@ class _OneScale:
         has_bfs = not Bfs.refusal(problem)
         tiles = None if TiledField.refusal(problem) else TiledField(problem)
         is_large = auto.has_many_layers(problem, tiles)
-        allowance = auto.before_unbound if is_large else auto.for_field if has_bfs else None
+        allowance: Callable[[Any], float] | None = auto.for_field if has_bfs else None
+        if is_large:
+            allowance = auto.before_unbound
         if tiles and self._finish(tiles, allowance):
             self._paths[problem.budget] = tiles
         elif is_large and self._finish(unbound := LabelField(problem, is_unbound=True)):
@@ -169,7 +182,7 @@ class _OneScale:
             self._finish(DijkstraField(problem))
 
     def _finish(self, search: Any, allowance: Callable[[Any], float] | None = None) -> bool:
-        """Run a search to its end. Return False if it gave up or passed its allowance."""
+        """Run a search to its end. Return False if it gave up or did more than its allowed work."""
         outcome = search.finish() if isinstance(search, DijkstraField) else None
         while not (outcome or search.has_given_up):
             if (until := int(allowance(search)) if allowance else FOREVER) <= search.work:
@@ -197,19 +210,21 @@ class _OneScale:
         return self.values.lengths()
 
     def paths_within(self, budgets: Integers) -> Paths | None:
-        """Return a search that has the best paths within these budgets, unless `unbound` had."""
+        """Return a search with the best paths within these budgets, or None if `unbound` serves."""
         budget = self._problem.budget
         if self.unbound:
             needed = int(budgets.max(where=budgets < self.unbound.most_spent, initial=-1))
             if needed < 0:
                 return None
-            budget = min(budget, (1 << needed.bit_length()) - 1)  # so that there are few searches
+            # Budgets are rounded up to one less than a power of two, so there are few searches.
+            budget = min(budget, (1 << needed.bit_length()) - 1)
         if budget not in self._paths:
             problem = self._problem._replace(budget=budget)
             tiles = None if TiledField.refusal(problem) else TiledField(problem)
             if tiles and self._finish(tiles):
                 self._paths[budget] = tiles
             else:
-                self._finish(labels := LabelField(problem))
+                labels = LabelField(problem)
+                self._finish(labels)
                 self._paths[budget] = labels.index()
         return self._paths[budget]

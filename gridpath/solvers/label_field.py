@@ -1,7 +1,8 @@
 """Fields from `bfs` and `dijkstra`, for where `tiles` cannot make one or would be slower.
 
 A label is one way to reach a cell. Each cell's best length takes little memory. Paths for every
-budget take all the labels that no other beats in both cost and walls.
+budget take all the labels that no other beats in both cost and walls. Those are kept on the
+search's *tape*, where each word holds a label's cell and how many labels back its parent is.
 """
 
 from typing import Any
@@ -11,7 +12,7 @@ from numpy.typing import NDArray
 
 from gridpath.engine import memory
 from gridpath.engine.graph import NOTHING, Positions
-from gridpath.engine.problem import Problem
+from gridpath.engine.problem import MAX_BUDGET, Problem
 from gridpath.errors import GridError
 from gridpath.jit import bind
 from gridpath.kernels import label_index
@@ -56,26 +57,20 @@ class DijkstraField(Dijkstra):
         until, size = 16 * LABELS_AT_ONCE, self.problem.graph.padded.size
         while not (outcome := self.advance(until)) and not self.has_given_up:
             # Cells that are further out have more labels each, so this guess is a low one.
-            labels = (
-                self.work
-                * size
-                // max(1, int(np.count_nonzero(np.asarray(self.state.cell_prices))))
-            )
+            reached = int(np.count_nonzero(np.asarray(self.state.cell_prices)))
+            labels = self.work * size // max(1, reached)
             if labels > MOST_LABELS and self.problem.limit is None:
                 raise GridError(
-                    f"this field has about {labels:.0e} ways to reach a cell that no other beats in "
-                    "both cost and walls; use a smaller k, a limit, or solve"
+                    f"this field has about {labels:.0e} ways to reach a cell that no other beats "
+                    "in both cost and walls; use a smaller k, a limit, or solve"
                 )
             until *= 2
         return outcome
 
     def lengths(self) -> NDArray[Any]:
         held = self.problem.graph.padded.inner(np.asarray(self.state.cell_prices))  # price plus one
-        values = (
-            held.astype(np.int32)
-            if self.problem.has_unit_steps
-            else self.problem.pricing.cost(held - 1)
-        )
+        is_unit, pricing = self.problem.has_unit_steps, self.problem.pricing
+        values: NDArray[Any] = held.astype(np.int32) if is_unit else pricing.cost(held - 1)
         np.putmask(values, held == 0, -1)
         return values
 
@@ -91,12 +86,11 @@ class LabelField(DijkstraField):
         """With `is_unbound`, keep one label a cell, and give up if the budget turns out to bind."""
         budget = problem.budget
         if is_unbound:  # there must be room for the label that is over the budget
-            problem = problem._replace(budget=min(2 * budget + (1 << 24), (1 << 31) - 2))
+            problem = problem._replace(budget=min(2 * budget + (1 << 24), MAX_BUDGET))
         super().__init__(problem)
         count = len(self.state.tape)
-        self.state.update(
-            label_prices=np.empty(count, np.int64), label_walls=np.empty(count, np.uint32)
-        )
+        self.state.label_prices = np.empty(count, np.int64)
+        self.state.label_walls = np.empty(count, np.uint32)
         self.state.update(ignores_budget=is_unbound, most_walls=budget)
 
     def _handle_status(self, status: int) -> bool:
@@ -107,12 +101,9 @@ class LabelField(DijkstraField):
             raise GridError(
                 "this field's paths take more than 2^26 labels; use a smaller k, or solve"
             )
+        size = min(4 * state.work, MOST_KEPT_LABELS)
         for name in "tape", "label_prices", "label_walls":
-            setattr(
-                state,
-                name,
-                memory.grown(getattr(state, name), min(4 * state.work, MOST_KEPT_LABELS)),
-            )
+            setattr(state, name, memory.grown(getattr(state, name), size))
         return True
 
     def index(self) -> "LabelField":
@@ -120,9 +111,8 @@ class LabelField(DijkstraField):
         state, padded = self.state, self.problem.graph.padded
         self.most_spent = int(np.asarray(state.label_walls)[: state.work].max(initial=0))
         self._tape_words = np.asarray(state.tape)[: state.work]
-        self._cells = self.problem.graph.cells_of(
-            (self._tape_words & CELL_MASK) >> state.turn_bits
-        ).astype(np.uint32)
+        places = (self._tape_words & CELL_MASK) >> state.turn_bits
+        self._cells = self.problem.graph.cells_of(places).astype(np.uint32)
         index = label_index.LabelIndex(
             **dict.fromkeys(("cells", "budgets", "labels"), NOTHING),
             tape=self._tape_words,
@@ -154,9 +144,8 @@ class LabelField(DijkstraField):
         is_found = prices >= 0
         labels = prices[is_found]
         parents = labels - (self._tape_words[labels] >> CELL_BITS)
-        positions[is_found] = self.problem.graph.padded.positions(
-            self._cells[parents].astype(np.int64)
-        )
+        next_cells = self._cells[parents].astype(np.int64)
+        positions[is_found] = self.problem.graph.padded.positions(next_cells)
         prices[is_found] = np.asarray(self.state.label_prices)[labels]
         return prices
 
@@ -165,7 +154,8 @@ class LabelField(DijkstraField):
         (label,) = self._find([position], np.array([budget], np.int64)).tolist()
         if label < 0:
             return Outcome("field")
-        index.labels = np.full(self._index.call(label_index.follow), label, np.int64)
+        length = self._index.call(label_index.follow)  # with no room, it only counts the labels
+        index.labels = np.full(length, label, np.int64)
         self._index.call(label_index.follow)
         places = self._tape_words[np.asarray(index.labels)[::-1]] & CELL_MASK
         price, walls = self.state.label_prices[label], self.state.label_walls[label]

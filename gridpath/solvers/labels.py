@@ -1,4 +1,8 @@
-"""The driver of the searches that keep one counter a cell, and trace their path from a tape."""
+"""The driver of the searches that keep one counter a cell, and trace their path from a tape.
+
+A *label* is one way to reach a cell, and its `remaining` is its unspent budget plus one. A cell's
+*counter* is the most `remaining` of any label there. The *tape* records each label's parent.
+"""
 
 from typing import Any
 
@@ -37,12 +41,13 @@ class LabelSearch(KernelSearch):
             not problem.turn_cost,
         )
 
-    def _counters(self, spots: int = 1) -> NDArray[Any]:
+    def _counters(self, headings: int = 1) -> NDArray[Any]:
+        """Return fresh counters. With a cost for turns, each cell has one for each heading."""
         problem = self.problem
-        size, dtype = problem.graph.padded.size * spots, counter_type(problem.budget)
+        size, dtype = problem.graph.padded.size * headings, counter_type(problem.budget)
         counters = memory.zeros(size, dtype, is_sparse=problem.limit is not None)
         if self._floor:
-            counters.reshape(-1, spots).T[...] = self._floor[0] - (self._floor[0] > 0)
+            counters.reshape(-1, headings).T[...] = self._floor[0] - (self._floor[0] > 0)
         return counters
 
     def _room_for_starts(self) -> int:
@@ -61,7 +66,9 @@ class LabelSearch(KernelSearch):
     def _outcome(self) -> Outcome | None:
         state, graph = self.state, self.problem.graph
         measures = self.name, state.budget + 1 - state.best, state.length, state.length - 1
-        return Outcome(*measures, *graph.path_of(self._trace()) if self.problem.wants_path else ())
+        if not self.problem.wants_path:
+            return Outcome(*measures)
+        return Outcome(*measures, *graph.path_of(self._trace()))
 
     def _trace(self) -> NDArray[np.int64]:
         """Return the cells of the path. This reads the tape backwards, and so uses it up."""
@@ -84,10 +91,14 @@ class LabelSearch(KernelSearch):
         return self._tape.full
 
     def _replica(self) -> "LabelSearch":
+        """Return the same search from its beginning, to make again the chunks that were let go."""
         return type(self)(self.problem, self._floor)
 
     def _marks(self) -> Window | None:
-        """A search with a limit may have skipped cells that are within it, or marked others."""
+        """Return a mask of the cells that were reached, if the counters tell.
+
+        A search with a limit may have skipped cells that are within it, or marked others.
+        """
         padded = self.problem.graph.padded
         counters = np.asarray(self.state.best_remaining).reshape(padded.size, -1)
         marks = padded.inner(counters.max(1) if counters.shape[1] > 1 else counters.ravel())

@@ -16,15 +16,20 @@ from gridpath.engine.pricing import LEAST_ROOT, MOST_EXACT_STEP, ROOTS_OF_TWO, P
 from gridpath.engine.problem import Problem
 
 CROSSINGS = 2  # a width is not worth trying unless it holds a path so many times across the map
+LEAST_STEP_BITS = 8  # with fewer, a lane could count the steps of only the shortest paths
 
 
 class Width(NamedTuple):
-    dtype: type[np.integer[Any]]
+    dtype: np.dtype[Any]
     side: int  # of a tile, and so the number of lanes
     bits: int  # that a price may have. The rest leave room for sums.
 
 
-WIDTHS = Width(np.uint16, 16, 15), Width(np.uint32, 16, 31), Width(np.int64, 8, 62)
+WIDTHS = (
+    Width(np.dtype(np.uint16), 16, 15),
+    Width(np.dtype(np.uint32), 16, 31),
+    Width(np.dtype(np.int64), 8, 62),
+)
 
 
 class Lanes(NamedTuple):
@@ -52,11 +57,14 @@ def lanes_for(problem: Problem) -> tuple[Lanes, ...]:
     pricing, graph = problem.pricing, problem.graph
     if not pricing.denominator:
         step_bits = WIDTHS[2].bits - 1 - pricing.most.bit_length()
-        return (Lanes(WIDTHS[2], pricing, step_bits),) * (step_bits >= 8)
+        return (Lanes(WIDTHS[2], pricing, step_bits),) if step_bits >= LEAST_STEP_BITS else ()
     is_uniform = not problem.has_varied_costs
-    has_floats = bool(graph.costs and not graph.costs.has_whole_plane)
-    first = 0 if problem.has_unit_steps else 2 if has_floats else 1
-    widths = WIDTHS[:2] if problem.has_unit_steps else WIDTHS[first:]
+    if problem.has_unit_steps:
+        widths: tuple[Width, ...] = WIDTHS[:2]
+    elif graph.costs and not graph.costs.has_whole_plane:  # such costs are loaded as floats
+        widths = WIDTHS[2:]
+    else:
+        widths = WIDTHS[1:]
     return exact_lanes(widths, pricing, problem.cost_range, is_uniform, *graph.padded.shape)
 
 
@@ -69,11 +77,14 @@ def exact_lanes(
     rows: int,
     columns: int,
 ) -> tuple[Lanes, ...]:
+    """Return the lanes of each width that hold the dearest paths exactly, if those are enough.
+
+    A straight step of cost 1 has the price q and a diagonal p, so p / q stands for √2. Larger terms
+    are exact for longer, but leave fewer bits for the price and the steps.
+    """
     # Costs are counted here in multiples of one over the denominator.
-    least, typical, most = (
-        cost * pricing.denominator
-        for cost in (min(costs.least, costs.least_link), costs.typical, costs.most)
-    )
+    least = min(costs.least, costs.least_link) * pricing.denominator
+    typical, most = costs.typical * pricing.denominator, costs.most * pricing.denominator
     is_octile, cells = pricing.straight != pricing.diagonal, rows * columns
 
     def lanes(
@@ -89,10 +100,9 @@ def exact_lanes(
             reach = min(reach, p - 2)
         if not is_uniform and 1 << step_bits <= cells:  # the steps must not carry into the price
             reach = min(reach, least * (1 << step_bits) - 1)
-        scaled = pricing._replace(
-            straight=q * pricing.denominator, diagonal=p * pricing.denominator
-        )
-        return reach, Lanes(width, scaled._replace(most=int(reach) * q), step_bits)
+        unit = pricing.denominator
+        scaled = pricing._replace(straight=q * unit, diagonal=p * unit, most=int(reach) * q)
+        return reach, Lanes(width, scaled, step_bits)
 
     def longest(width: Width, ratios: Any, is_ratio_exact: bool) -> tuple[float, Lanes]:
         choices = [0] if is_uniform else range(1, cells.bit_length() + 1)
@@ -103,10 +113,7 @@ def exact_lanes(
     needed = CROSSINGS * (rows + columns) * max(typical, least, 1)
     if is_octile and not is_uniform and candidates[-1][0] < 4 * needed:
         # A ratio that is too small to be exact is still right to 1e-9, and leaves room for more.
-        smaller = (
-            longest(widths[-1], [ratio], False)
-            for ratio in ROOTS_OF_TWO[::-1]
-            if ratio >= LEAST_ROOT
-        )
+        ratios = (ratio for ratio in reversed(ROOTS_OF_TWO) if ratio >= LEAST_ROOT)
+        smaller = (longest(widths[-1], [ratio], False) for ratio in ratios)
         candidates += [each for each in smaller if each[0] > 4 * needed][:1]
     return tuple(each for reach, each in candidates if reach > needed)

@@ -48,12 +48,15 @@ def _by_bisection(problem: Problem, name: str) -> Outcome:
     while too_few + 1 < best.walls:
         budget = (too_few + best.walls) // 2
         outcome = shortest(problem._replace(budget=budget), name)
-        too_few, best = (budget, best) if outcome.walls < 0 else (too_few, outcome)
+        if outcome.walls < 0:
+            too_few = budget
+        else:
+            best = outcome
     return best
 
 
 def _classic(problem: Problem, name: str) -> Outcome:
-    """0-1 BFS finds each cell's fewest walls. The path uses only steps that keep them."""
+    """Find each cell's fewest walls by 0-1 BFS, then the shortest path that keeps to them."""
     walls_only = WallsOnly(problem._replace(wants_path=False))
     outcome = walls_only.advance()
     assert outcome

@@ -1,33 +1,35 @@
-"""A large budget with costs: put a price on walls, to bound what the rest of a path must cost.
+"""A large budget with costs: put a cost on walls, to bound what the rest of a path must cost.
 
-With costs and a budget in the hundreds, each cell has hundreds of ways to reach it that no other
-beats in both cost and walls, which is too many to list. Lagrangian relaxation rules nearly all out.
+A *label* is one way to reach a cell. With costs and a budget in the hundreds, each cell has
+hundreds of labels that no other beats in both cost and walls, which is too many to list. Lagrangian
+relaxation rules nearly all of them out.
 
-Let each unit of budget cost a *toll rate*, and drop the budget. One search with a single layer then
-gives each cell the least `cost + rate * walls` of any path to the goal. A path from there that may
-still spend r must cost at least that, less `rate * r`. A few such searches find the rate whose bound
-at the start is highest. `dijkstra` then looks for a path that costs little more than that bound,
-and drops every label that the bounds put higher. If it finds none, it tries again with more room.
-The bounds only drop labels, so the answer is exact however good they are.
+Let each unit of budget cost some *rate*, and drop the budget. One plain search then gives each cell
+the least `cost + rate * walls` of any path to the goal. A path from there that may still spend r
+must cost at least that, less `rate * r`. A few such searches find the rate whose bound at the start
+is highest. `dijkstra` then looks for a path that costs little more than that bound, and drops every
+label that the bounds put higher. If it finds none, it tries again with more room. The bounds only
+drop labels, so the answer is exact however good they are.
 """
 
 import math
-from collections.abc import Iterator
-from typing import Any, NamedTuple
+from collections.abc import Generator
+from typing import Any, NamedTuple, TypeVar
 
 import numpy as np
 
 from gridpath.engine import memory
-from gridpath.engine.pricing import ROOT_TWO, Pricing
 from gridpath.engine.problem import Problem
-from gridpath.kernels.protocol import SOLID
-from gridpath.kernels.tiles.pages import FIRST_PAGE
 from gridpath.solvers.dijkstra import Dijkstra
-from gridpath.solvers.lanes import WIDTHS, Lanes
+from gridpath.solvers.relaxation import WIDTH, Relaxation
 from gridpath.solvers.search import FOREVER, Outcome, Search
 from gridpath.solvers.tiles import Tiles
 from gridpath.solvers.zero_one import WallsOnly
 
+Value = TypeVar("Value")
+Pausable = Generator[None, None, Value]  # yields wherever it can be paused, and returns a value
+
+TURN = 5_000_000  # nanoseconds of work between pauses
 MOST_RATES = 12
 RATE_GROWTH = 4  # until some rate is high enough that its path fits the budget
 BOUNDS = 3  # how many rates' bounds are kept, since each costs every label a look-up
@@ -35,92 +37,45 @@ ROOM_GROWTH = 1.6  # the labels grow as about the cube of the room, so this wast
 MARGIN = 1e-8  # covers the rounding of floats and of √2 when prices are compared across searches
 
 
-class Relaxation(Tiles):
-    """The search back from the goals with no budget, at one toll rate. Its prices round down."""
-
-    prices_walls = True
-
-    def __init__(self, problem: Problem, rate: float, expected: float) -> None:
-        """`expected` is the most that a path should cost, with its walls."""
-        width, costs = WIDTHS[1], problem.graph.costs
-        most = (1 << width.bits - 1) - 2
-        scale = min(most / 2 / expected, most / SOLID / (rate or 1e-300), 1e300)
-        denominator, factor = 0, 0
-        if (
-            costs
-            and costs.has_whole_plane
-            and 4 * problem.cost_range.most * scale < most
-            and problem.cost_range.denominator
-        ):
-            denominator = problem.cost_range.denominator
-            factor = int(scale / denominator)
-        diagonal = ROOT_TWO if problem.graph.moves.is_octile else 1
-        pricing = Pricing(scale, scale * diagonal, 0, most)
-        if factor > 1000:  # whole costs are quicker to load
-            pricing = Pricing(
-                factor * denominator, int(factor * diagonal) * denominator, denominator, most
-            )
-        self.scale, self.wall_price = pricing.straight, int(rate * pricing.straight)
-        super().__init__(
-            problem.backward()._replace(budget=0, limit=None), [Lanes(width, pricing, 0)]
-        )
-        self.state.update(wall_price=self.wall_price, is_near_limit=0)
-        if problem.graph.links:
-            self._set_links(self.wall_price)
-
-    def _outcome(self) -> Outcome:
-        """Return the walls and the cost of the best path at this rate."""
-        state, graph = self.state, self.problem.graph
-        self._trace(sum(graph.padded.shape))
-        standing = graph.table.planes[0] if graph.table else graph.padded.tolls
-        cost = (state.price - state.spent * self.wall_price) / self.scale
-        return Outcome(self.name, state.spent + int(standing[state.goal]), 0, cost)
-
-    def extend(self, highest: float) -> bool:
-        """Go on to every cell through which a path may cost so much, if the lanes can hold it."""
-        state = self.state
-        if highest * self.scale + self.slack >= state.most_price:
-            return False
-        state.most_price = int(highest * self.scale + self.slack) + 1
-        state.goal_prices = np.full(len(state.goals), self.lanes.far, np.int64)  # so none arrives
-        state.begun, state.unreviewed = 0, state.page_count - FIRST_PAGE
-        return True
-
-    @property
-    def slack(self) -> int:
-        """Where some steps are free, each has had 1 added to its price, which a bound must not count."""
-        return self.state.step_count * self.problem.graph.padded.size
-
-
 class _Trial(NamedTuple):
+    """The best path at one rate."""
+
     search: Relaxation
     rate: float
-    cost: float  # of its best path
+    cost: float
     walls: int
 
     def total(self, rate: float, budget: int) -> float:
+        """Return the path's cost, plus a rate for each wall over the budget."""
         return self.cost + rate * (self.walls - budget)
 
+    def bound(self, budget: int) -> float:
+        """No path within the budget costs less than this."""
+        return self.total(self.rate, budget)
 
-class _Band(Dijkstra):
-    """`dijkstra` with bounds, and a highest price."""
 
-    def __init__(self, problem: Problem, bounds: dict[str, Any]) -> None:
-        self._bounds = bounds
+class _Bounded(Dijkstra):
+    """`dijkstra` that drops each label which the bounds put over a highest price."""
+
+    def __init__(self, problem: Problem, bounds: dict[str, Any], highest: int) -> None:
         super().__init__(problem)
-        self.state.update(**bounds)
+        self._bounds, self._highest = bounds, highest
+        self.is_complete = highest >= self.state.most_price  # no higher price would count anyway
+        self.state.update(**bounds, most_price=min(highest, self.state.most_price))
 
     def _replica(self) -> Dijkstra:
-        return _Band(self.problem, self._bounds)
+        return _Bounded(self.problem, self._bounds, self._highest)
 
 
 class PricedWalls(Search):
+    """Finds only the first path. It gives up after that, or if the relaxation is of no use."""
+
     name, ns_per_work = Dijkstra.name, 1
     supports = Tiles.supports
 
     def __init__(self, problem: Problem) -> None:
         self.problem, self._nanoseconds = problem, 0
-        self._steps = self._solve()
+        self._turns = self._solve()
 
     @property
     def work(self) -> int:
@@ -128,103 +83,120 @@ class PricedWalls(Search):
 
     def advance(self, until: int = FOREVER) -> Outcome | None:
         while not self.has_given_up and self._nanoseconds < until:
-            outcome = next(self._steps, None)
-            self.has_given_up = outcome is not False  # it finds only the first path
-            if outcome:
+            try:
+                next(self._turns)
+            except StopIteration as end:
+                self.has_given_up = True
+                outcome: Outcome | None = end.value
                 return outcome
         return None
 
-    def _run(self, search: Search) -> Any:
-        """Run a search in short turns, and return its outcome."""
+    def _run(self, search: Search) -> Pausable[Outcome | None]:
+        """Run a search in short turns. Return its outcome, or None if it gives up."""
         while not search.has_given_up:
             work = search.work
-            outcome = search.advance(work + 1 + 5_000_000 // search.ns_per_work)
+            outcome = search.advance(work + 1 + TURN // search.ns_per_work)
             self._nanoseconds += (search.work - work) * search.ns_per_work
             if outcome:
                 return outcome
-            yield False
+            yield
         return None
 
-    def _solve(self) -> Iterator[Any]:
-        """Yield False after each turn, and then the outcome if there is one."""
+    def _solve(self) -> Pausable[Outcome | None]:
         problem, budget = self.problem, self.problem.budget
         trials = yield from self._try_rates()
         fitting = [trial.cost for trial in trials if trial.walls <= budget]
         if not fitting:
-            if trials and not WallsOnly.refusal(
-                unlimited := problem._replace(options=problem.options - {"limit"})
-            ):
-                outcome = yield from self._run(WallsOnly(unlimited._replace(wants_path=False)))
-                if outcome.walls < 0:
-                    yield Outcome(self.name)
-            return
-        trials.sort(key=lambda trial: -trial.total(trial.rate, budget))
-        least = trials[0].total(trials[0].rate, budget)
-        # A rounded price is a little low, and so the path that fits may cost a little more.
-        most = min(fitting) * 1.002 + problem.cost_range.least_positive / 2
+            return (yield from self._rule_out()) if trials else None
+        trials.sort(key=lambda trial: -trial.bound(budget))
+        # The answer costs from `least` to `most`. Prices were rounded down, so the path that fits
+        # may cost a little more than it seemed to.
+        half_step = problem.cost_range.least_positive / 2
+        least, most = trials[0].bound(budget), min(fitting) * 1.002 + half_step
         bounds = yield from self._bounds(trials, most)
-        room = max((min(fitting) - least) / 16, least * 1e-5, problem.cost_range.least_positive / 2)
+        room = max(_small_part(least, min(fitting)), half_step)
         while True:
             highest = min(least + room, most)
             price = int(min(highest * problem.pricing.straight, FOREVER))
-            band = _Band(problem, bounds)
-            is_last = price >= band.state.most_price
-            band.state.most_price = bounds["most_price"] = min(price, band.state.most_price)
-            outcome = yield from self._run(band)
-            del bounds["most_price"]
-            if is_last or (outcome.walls >= 0 and outcome.price <= price * (1 - 100 * MARGIN)):
-                yield outcome
-            band.release()
+            search = _Bounded(problem, bounds, price)
+            outcome = yield from self._run(search)
+            if not outcome or search.is_complete:
+                return outcome
+            # Very near the highest price, rounding may have dropped a better path.
+            if outcome.walls >= 0 and outcome.price <= price * (1 - 100 * MARGIN):
+                return outcome
+            search.release()
             if highest == most:
-                return
+                return None
             room *= ROOM_GROWTH
 
-    def _try_rates(self) -> Any:
+    def _rule_out(self) -> Pausable[Outcome | None]:
+        """Return the outcome of no path, if even the fewest walls are over the budget."""
+        options = self.problem.options - {"limit"}
+        unlimited = self.problem._replace(options=options, wants_path=False)
+        if WallsOnly.refusal(unlimited):
+            return None
+        outcome = yield from self._run(WallsOnly(unlimited))
+        return Outcome(self.name) if outcome and outcome.walls < 0 else None
+
+    def _try_rates(self) -> Pausable[list[_Trial]]:
         """Look for the rate whose bound is highest. Return a trial of each rate that was tried."""
         problem, budget, costs = self.problem, self.problem.budget, self.problem.cost_range
         expected = 16 * (costs.typical * sum(problem.graph.padded.shape) + costs.most)
         trials: list[_Trial] = []
-        rate, over, fitting = 0.0, None, None
+        rate = 0.0
+        over = fitting = None  # the latest trials whose paths were over the budget, and within it
         while len(trials) < MOST_RATES and 0 < expected < math.inf:
             search = Relaxation(problem, rate, expected)
             outcome = yield from self._run(search)
             if not outcome or outcome.walls < 0:
                 break
-            trials.append(
-                trial := _Trial(
-                    search, search.wall_price / search.scale, outcome.cost, outcome.walls
-                )
-            )
-            over, fitting = (over, trial) if trial.walls <= budget else (trial, fitting)
-            if not over:
+            trial = _Trial(search, search.wall_price / search.scale, outcome.cost, outcome.walls)
+            trials.append(trial)
+            if trial.walls <= budget:
+                fitting = trial
+            else:
+                over = trial
+            if not over:  # the budget does not bind
                 break
             if fitting:  # try the rate at which the two paths tie, unless that can gain little
                 rate = (fitting.cost - over.cost) / (over.walls - fitting.walls)
-                least = max(each.total(each.rate, budget) for each in trials)
-                if over.total(rate, budget) - least <= max(
-                    (fitting.cost - least) / 16, least * 1e-5
-                ):
+                least = max(each.bound(budget) for each in trials)
+                if over.total(rate, budget) - least <= _small_part(least, fitting.cost):
                     break
-            else:
-                rate = RATE_GROWTH * rate or (over.cost + costs.typical) / budget / RATE_GROWTH
+            elif rate:
+                rate *= RATE_GROWTH
+            else:  # at first, the whole budget is worth a fraction of the path's cost
+                rate = (over.cost + costs.typical) / budget / RATE_GROWTH
             expected = 2 * (over.cost + rate * over.walls) + costs.typical
         return trials
 
-    def _bounds(self, trials: list[_Trial], most: float) -> Any:
-        """Return the fields of `dijkstra`'s state that hold the best trials' bounds."""
+    def _bounds(self, trials: list[_Trial], most: float) -> Pausable[dict[str, Any]]:
+        """Return the fields of `dijkstra`'s state that hold the first few trials' bounds.
+
+        Each bound is a plane of prices, with two rates that convert to `dijkstra`'s prices: one for
+        a price in the plane, and one for a unit of budget.
+        """
         padded, straight = self.problem.graph.padded, self.problem.pricing.straight
-        stride = padded.size + WIDTHS[1].side * padded.strides[0]  # tiles overhang the map
-        planes, rates = memory.empty(BOUNDS * stride, np.uint32), list[float]()
+        stride = padded.size + WIDTH.side * padded.strides[0]  # tiles overhang the map
+        planes = memory.empty(BOUNDS * stride, np.uint32)
+        rates: list[tuple[float, float]] = []
         for search, rate, _, _ in trials:
-            if len(rates) < 2 * BOUNDS and search.extend(most + rate * self.problem.budget):
+            if len(rates) < BOUNDS and search.extend(most + rate * self.problem.budget):
                 yield from self._run(search)
                 if search.has_given_up:
                     continue
-                plane = planes[len(rates) // 2 * stride :][:stride]
+                plane = planes.reshape(BOUNDS, stride)[len(rates)]
                 plane.fill(search.lanes.far)
                 search.collect(plane[padded.origin :], 0, 0, padded.strides[0])
                 if search.slack:
                     plane -= np.minimum(plane, search.slack)
-                rates += [straight / search.scale * (1 - MARGIN), rate * straight * (1 + MARGIN)]
+                for_price = straight / search.scale * (1 - MARGIN)
+                rates.append((for_price, rate * straight * (1 + MARGIN)))
             search.release()
-        return {"bound_planes": planes, "bound_stride": stride, "bound_rates": np.array(rates)}
+        return {"bound_planes": planes, "bound_stride": stride, "bound_rates": np.ravel(rates)}
+
+
+def _small_part(least: float, most: float) -> float:
+    """Return a difference that is small beside the gap between two bounds on a cost."""
+    return max((most - least) / 16, least * 1e-5)

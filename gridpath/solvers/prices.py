@@ -1,4 +1,4 @@
-"""Give a kernel its prices, which are costs as whole numbers, and turn its answer back into a cost."""
+"""Give a kernel its prices, which are costs as whole numbers, and turn its answer into a cost."""
 
 import numpy as np
 from numpy.typing import NDArray
@@ -26,11 +26,10 @@ def set_pricing(
         scale / factor * NUDGE for scale, factor in zip(scales, factors, strict=True)
     ]
     if state.costs is None:
-        prices = (
-            [scale // costs.range.denominator for scale in scales[:2]]
-            if costs
-            else pricing.step_prices(1)
-        )
+        if costs:  # the kernel reads whole costs, which are already times their denominator
+            prices = [scale // costs.range.denominator for scale in scales[:2]]
+        else:
+            prices = list(pricing.step_prices(1))
         factors[:2] = (min(price, most) for price in prices)
     state.straight, state.diagonal, state.extra = factors
 
@@ -41,6 +40,7 @@ def set_links(state: GraphState, problem: Problem, pricing: Pricing) -> None:
 
 
 def set_end_prices(state: GraphState, problem: Problem, pricing: Pricing, shift: int = 0) -> None:
+    """Tell a kernel what a path pays for using each start and goal, shifted up by some bits."""
     for name, costs in ("start_prices", problem.start_costs), ("goal_prices", problem.goal_costs):
         if costs is not None or len(getattr(state, name)):
             setattr(state, name, NOTHING if costs is None else pricing.prices(costs) << shift)
@@ -63,7 +63,7 @@ def priced_outcome(
     price: int,
     places: NDArray[np.int64] | None,
 ) -> Outcome:
-    """Describe a path of this price. `places` are the cells that the search went through, if known."""
+    """Describe a path of this price. `places` are the cells that it went through, if known."""
     cost = price if problem.has_unit_steps else problem.pricing.cost(price)
     if places is None:
         return Outcome(name, walls, length, cost, price=price)

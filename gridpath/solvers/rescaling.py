@@ -1,7 +1,8 @@
 """Repeat a search with other prices until its answer is sure to be within 1e-9 of the best.
 
-`engine/pricing.py` explains rounded prices. Each decision here rests only on the lowest price and
-its count of steps, which are the same for every solver. So all end at one scale, and agree.
+A *price* is a cost times a *scale*, rounded to a whole number (see `engine/pricing.py`). Too fine a
+scale overflows, and too coarse a one loses digits. Each decision here rests only on the lowest
+price and its count of steps, which are the same for every solver. So all end at one scale.
 """
 
 import math
@@ -32,12 +33,12 @@ def final(outcome: Outcome) -> Outcome:
 
 
 def is_sure(problem: Problem, outcome: Outcome) -> bool:
+    """Return whether neither rounding nor overflow can have changed an outcome."""
     pricing = problem.pricing
     if outcome.walls < 0:
         return outcome.price != OVERFLOWED
-    return outcome.price >> pricing.doubt_bits >= outcome.length or pricing.is_fine_enough(
-        problem.cost_range
-    )
+    has_enough_digits = outcome.price >> pricing.doubt_bits >= outcome.length
+    return has_enough_digits or pricing.is_fine_enough(problem.cost_range)
 
 
 def coarser(problem: Problem, overflows: int) -> Pricing:

@@ -26,6 +26,7 @@ class RouteSearch(KernelSearch):
         return sizes | {"path": NOTHING, "broken": NOTHING}
 
     def _make_room(self, cells: int) -> None:
+        """Give the state empty *rooms*, which are the buffers for a path and its broken walls."""
         state, bound = self.state, self._bound
         if bound.rooms is None or 2 * cells > len(state.path):
             bound.rooms = None  # until the state has the new ones, in case of Ctrl-C
@@ -35,7 +36,7 @@ class RouteSearch(KernelSearch):
         state.path_at = state.broken_at = len(state.path)
 
     def prepare_short_run(self, work: int) -> tuple[Callable[[], int], Callable[[], int], Any]:
-        """Return the kernel, set to stop after so much work, its tracer and their rooms for a path."""
+        """Return the kernel, set to stop after so much work, with its tracer and their rooms."""
         self._make_room(1)
         self.state.stop = work
         return self._bound.run, bind(type(self).trace_kernel, self.state), self._bound.rooms

@@ -10,9 +10,8 @@ from gridpath.solvers.prices import set_pricing
 def needs_straightening(problem: Problem) -> bool:
     """Only diagonals that are no longer than straight steps make whole regions tie."""
     graph = problem.graph
-    return "diagonal moves" in graph.features and not (
-        graph.moves.is_octile or graph.links or problem.turn_cost
-    )
+    has_other_prices = graph.moves.is_octile or graph.links or problem.turn_cost
+    return "diagonal moves" in graph.features and not has_other_prices
 
 
 def straighten(problem: Problem, path: Positions | None) -> None:
@@ -24,9 +23,8 @@ def straighten(problem: Problem, path: Positions | None) -> None:
     try:
         bound = spares.pop()
     except IndexError:
-        state = ties.Ties(
-            path=NOTHING, strides=graph.padded.strides, **graph.kernel_fields("costs")
-        )
+        fields = graph.kernel_fields("costs")
+        state = ties.Ties(path=NOTHING, strides=graph.padded.strides, **fields)
         state.is_uniform = not (graph.costs or graph.table or graph.free_sides)
         bound = BoundKernel(ties.straighten, state)
     if bound.prepared_for is not problem.pricing:

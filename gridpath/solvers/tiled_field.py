@@ -1,4 +1,8 @@
-"""`tiles` with no goal. Once it has run to its end, its pages hold the way to every cell."""
+"""`tiles` with no goal. Once it has run to its end, it holds the way to every cell.
+
+A *price* is a cost as a whole number. A *page* holds the prices of one square tile of the map at
+one count of walls.
+"""
 
 import weakref
 from functools import partial
@@ -20,23 +24,24 @@ STEPS_AT_ONCE = 1 << 20  # between returns to Python, where Ctrl-C is seen
 
 class TiledField(Tiles):
     def lend_buffers(self) -> None:
-        """Have the buffers go back to the graph when this object is freed, for the next frame's field.
+        """Have the buffers go back to the graph when this object is freed, for the next field.
 
-        The callback is made of built-ins, because Ctrl-C would be lost inside one written in Python.
+        The callback is made of built-ins, because Ctrl-C would be lost inside a Python function.
         """
         if self._prepare_reuse() and len(self._spares) < 2:
-            self._loan = weakref.ref(self, partial(next, map(self._spares.append, [self._bound])))
+            appends = map(self._spares.append, [self._bound])  # lazy, so it waits for `next`
+            self._loan = weakref.ref(self, partial(next, appends))
 
     def lengths(self) -> NDArray[Any]:
         """Return each cell's length, or its cost where steps are not unit, or -1."""
-        shape, (held, (top, left)) = self.problem.graph.padded.shape, self.least_prices()
+        shape = self.problem.graph.padded.shape
+        held, (top, left) = self.least_prices()
         values: NDArray[Any]
         if self.problem.has_unit_steps:
             values = np.add(held, 1, dtype=np.int32)
         else:
-            values = self.lanes.pricing.cost(
-                np.right_shift(held, self.lanes.step_bits, dtype=np.int64)
-            )
+            prices = np.right_shift(held, self.lanes.step_bits, dtype=np.int64)
+            values = self.lanes.pricing.cost(prices)
         np.putmask(values, held > self.state.most_price, -1)
         if values.shape == shape:
             return values
@@ -66,10 +71,8 @@ class TiledField(Tiles):
         """Return the number of the start that each position's path leads to, or -1."""
         state, sources = self.state, np.empty(len(budgets), np.int64)
         known = memory.zeros(state.page_count * self.lanes.page_size, np.uint32)
-        state.update(
-            agents=positions.ravel(), budgets=budgets, sources=sources, known_sources=known
-        )
-        state.seeded = 0
+        state.update(agents=positions.ravel(), budgets=budgets, sources=sources)
+        state.update(known_sources=known, seeded=0)  # here `seeded` counts the positions done
         while self._bound.call(fields.find_sources) == PAUSED:
             state.stop = state.work + STEPS_AT_ONCE
         state.known_sources = known[:0].copy()

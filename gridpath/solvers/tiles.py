@@ -1,6 +1,11 @@
-"""`tiles`: A* over pages of prices. It widens its lanes and adds layers as it must, within memory.
+"""`tiles`: A* over pages of prices. This file drives the kernel in `kernels/tiles`.
 
-`kernels/tiles` explains pages and layers, and `lanes.py` how a price is held.
+A *price* is a cost as a whole number. A *page* holds the prices of one square tile of the map at
+one count of walls, and the pages with the same count form a *layer*. Each row of a page is a
+vector, with one price in each *lane*; `lanes.py` says how wide those are.
+
+The search starts small. If it needs more layers or wider lanes it begins again with them, and if it
+needs too much memory it gives up, so that another search can take over.
 """
 
 from collections.abc import Sequence
@@ -24,11 +29,12 @@ from gridpath.solvers.ties import straighten
 
 FIRST_PAGES = 1 << 11
 FIRST_LAYERS = 128
-GROWTH = 8
+GROWTH = 8  # of the pages, or of the layers, when they run out
 MOST_PAGE_BYTES = 700 << 20
 MOST_TABLE_BYTES = 128 << 20
-MOST_KEPT_BYTES = 96 << 20
+MOST_KEPT_BYTES = 96 << 20  # of pages that are left for the next query
 LAG = 12  # steps by which each wall delays a page, so that the pages under it are final first
+WALLS_FIRST_LAG = 1 << 26  # so long that, in effect, each layer is finished before the next
 
 
 class Tiles(RouteSearch):
@@ -54,10 +60,11 @@ class Tiles(RouteSearch):
         "a large agent with a budget",
     }
     state: pages.TileState
-    puts_walls_first = False
-    prices_walls = False
+    puts_walls_first = False  # whether fewer walls beat a lower cost
+    prices_walls = False  # whether a wall adds to the price, and takes nothing from the budget
 
     def __init__(self, problem: Problem, lanes: Sequence[Lanes] | None = None) -> None:
+        """`lanes` are those to try, narrowest first. By default they are chosen here."""
         self.problem, self._wider = problem, lanes_for(problem) if lanes is None else lanes
         self._layers, self._has_unit_steps = FIRST_LAYERS, problem.has_unit_steps
         if self._wider:
@@ -66,6 +73,7 @@ class Tiles(RouteSearch):
             self.has_given_up, self.state = True, pages.TileState()
 
     def _take_lanes(self) -> None:
+        """Begin the search with the narrowest lanes that have not been tried."""
         lanes, *self._wider = self._wider
         self.lanes = lanes
         is_whole = lanes.width.bits < 32 and lanes.pricing.denominator
@@ -80,14 +88,17 @@ class Tiles(RouteSearch):
     def _allocate(self) -> pages.TileState:
         graph, (dtype, side, _) = self.problem.graph, self.lanes.width
         has_cell_prices = graph.costs is not None or (self.prices_walls and not graph.table)
+        # The kernel numbers the nine offsets from (-1, -1) to (1, 1) in reading order.
         rows_of_moves = np.full(9, -1, np.int64)
-        rows_of_moves[np.add(graph.offsets, 1) @ (3, 1)] = MOVE_SIZE * np.arange(len(graph.offsets))
-        room = 4 + SOLID  # a page's four neighbours, and one above it for each amount spent
+        for move, (down, right) in enumerate(graph.offsets):
+            rows_of_moves[3 * (down + 1) + right + 1] = move * MOVE_SIZE
+        # One page may open its four neighbours, and one for each amount spent and for each link.
+        room = 4 + SOLID
         by_target = graph.links.targets.argsort(kind="stable") if graph.links else NOTHING
         if graph.links:
             room += min(len(by_target), side * side * graph.links.most_from_a_cell)
         count = pages.FIRST_PAGE + room + FIRST_PAGES
-        unused = "agents", "budgets", "answers", "sources"
+        unused = "agents", "budgets", "answers", "sources"  # until a field is read
         return pages.TileState(
             **self._route_fields(),
             **dict.fromkeys(unused, NOTHING),
@@ -131,9 +142,10 @@ class Tiles(RouteSearch):
         state.is_near_limit = most > pricing.most
         state.most_price = (min(most, pricing.most) + 1 << step_bits) - 1
         state.walls_first = self.puts_walls_first
-        state.lag = (
-            1 << 26 if self.puts_walls_first else LAG * (self._typical_step() >> state.shift)
-        )
+        if self.puts_walls_first:
+            state.lag = WALLS_FIRST_LAG
+        else:
+            state.lag = LAG * (self._typical_step() >> state.shift)
         state.layers = layers = min(problem.budget + 1, self._layers)
         if (slots := layers * self.tile_count) > len(state.table):
             if 4 * slots > MOST_TABLE_BYTES:
@@ -142,7 +154,12 @@ class Tiles(RouteSearch):
             is_sparse = problem.limit is not None or layers > 4
             state.update(table=memory.zeros(slots, np.uint32, is_sparse), page_count=0)
 
+    def _resume(self) -> None:
+        """Have the kernel look at its pages again, since the budget or the goals have changed."""
+        self.state.begun, self.state.unreviewed = 0, self.page_count
+
     def _set_links(self, wall_price: int = 0) -> None:
+        """Give the kernel each link's target, spend and price, the last as a lane holds it."""
         graph, lanes = self.problem.graph, self.lanes
         rows = graph.link_rows(lanes.pricing).copy()
         spends, prices = rows[:, LINK_SPEND], rows[:, LINK_PRICE]
@@ -151,29 +168,24 @@ class Tiles(RouteSearch):
             walls = spends if graph.table else graph.padded.tolls[graph.links.sources].astype(int)
             prices += np.minimum(walls, SOLID) * wall_price
             spends[spends < NEVER] = 0
-        prices[:] = (
-            np.minimum(prices, 2 * lanes.most_part) << lanes.step_bits
-        ) + self.state.step_count
+        np.minimum(prices, 2 * lanes.most_part, out=prices)
+        prices[:] = (prices << lanes.step_bits) + self.state.step_count
         self.state.links = rows.ravel()
 
     def _typical_step(self) -> int:
-        price = min(
-            self.problem.cost_range.typical * self.lanes.pricing.straight, self.lanes.most_part
-        )
-        return max(1, int(price)) << self.lanes.step_bits
+        """Return the price of a typical step, as a lane holds it."""
+        price = self.problem.cost_range.typical * self.lanes.pricing.straight
+        return max(1, int(min(price, self.lanes.most_part))) << self.lanes.step_bits
 
     def _set_prices(self) -> None:
         state, lanes, step_bits = self.state, self.lanes, self.lanes.step_bits
-        self._bound.prepared_for = None
+        self._bound.prepared_for = None  # until all is set, in case of Ctrl-C
         set_pricing(state, self.problem, lanes.pricing, lanes.most_part)
         straight, diagonal = least_prices(self.problem, lanes.pricing, lanes.far >> step_bits >> 1)
         costs = self.problem.cost_range
         # Every step must raise a price, or a path could not be traced.
-        count = int(
-            step_bits > 0
-            or min(costs.least, costs.least_link) * lanes.pricing.straight
-            < 1 + self.problem.graph.is_mean
-        )
+        cheapest = min(costs.least, costs.least_link) * lanes.pricing.straight
+        count = int(step_bits > 0 or cheapest < 1 + self.problem.graph.is_mean)
         state.update(
             step_bits=step_bits,
             step_count=count,
@@ -192,10 +204,10 @@ class Tiles(RouteSearch):
         price = held >> step_bits
         steps = held - (price << step_bits) if step_bits else sum(pricing.parts(price))
         if not wants_path:
-            return priced_outcome(
-                name, problem._replace(pricing=pricing), walls, steps + 1, price, None
-            )
-        graph, (path, broken) = problem.graph, self._trace(steps + 1)
+            problem = problem._replace(pricing=pricing)
+            return priced_outcome(name, problem, walls, steps + 1, price, None)
+        graph = problem.graph
+        path, broken = self._trace(steps + 1)
         if graph.body != POINT or graph.links or not pricing.tells_cost(price):
             rows = path[:, 0]  # the kernel writes -1 - link for a cell that a link enters
             places = np.where(rows < 0, graph.padded.size - 1 - rows, graph.padded.flat(path))
@@ -219,15 +231,15 @@ class Tiles(RouteSearch):
             return None
         straighten(self.problem, outcome.path)
         state.budget = outcome.walls - 1  # for a caller who goes on to the next improvement
-        state.begun, state.unreviewed = 0, state.page_count - pages.FIRST_PAGE
+        self._resume()
         return outcome
 
     def _may_have_overflowed(self) -> bool:
-        """A step that was cut off at `most_part` can pass `far` without leaving a trace."""
-        has_huge_steps = (
-            self.problem.cost_range.most * self.lanes.pricing.diagonal
-            > self.lanes.far >> self.lanes.step_bits >> 2
-        )
+        """Return whether a path may have been missed because its price does not fit a lane."""
+        lanes = self.lanes
+        # A step that was cut off at `most_part` can pass `far` without setting `was_cut`.
+        dearest_step = self.problem.cost_range.most * lanes.pricing.diagonal
+        has_huge_steps = dearest_step > lanes.far >> lanes.step_bits >> 2
         return bool(self.state.is_near_limit and (self.state.was_cut or has_huge_steps))
 
     def has_no_path(self) -> bool:
@@ -238,24 +250,23 @@ class Tiles(RouteSearch):
 
     def aim_at(self, goals: Sequence[int]) -> None:
         """After a search that found no path, let `advance` find the best one to other goals."""
-        self.problem, state = self.problem._replace(goals=goals), self.state
-        state.goals = np.array(goals, np.int64)
-        state.begun, state.unreviewed = 0, state.page_count - pages.FIRST_PAGE
+        self.problem = self.problem._replace(goals=goals)
+        self.state.goals = np.array(goals, np.int64)
+        self._resume()
 
     def collect(self, field: NDArray[Any], top: int, left: int, stride: int) -> None:
         """Lower each cell of a flat window of the map to its least price in any page."""
         self.state.update(field=field, field_top=top, field_left=left, field_stride=stride)
         self._bound.call(fields.collect)
-        self.state.field = field[:0].copy()
+        self.state.field = field[:0].copy()  # so that the state does not keep it alive
 
     def least_prices(self) -> Window:
         """Return each cell's least price as a lane holds it, in a window round all the pages."""
         state, side = self.state, self.lanes.width.side
         headers = np.asarray(state.headers).reshape(-1, pages.HEADER_SIZE)
         corners = headers[pages.FIRST_PAGE : state.page_count, pages.TOP : pages.LEFT + 1].T
-        (top, bottom), (left, right) = (
-            (int(each.min()), int(each.max())) if len(each) else (0, 0) for each in corners
-        )
+        top, left = corners.min(1).tolist() if corners.size else (0, 0)
+        bottom, right = corners.max(1, initial=0).tolist()
         columns = right + side - left
         window = memory.empty((bottom + side - top) * columns, self.lanes.width.dtype)
         window.fill(self.lanes.far)
@@ -285,7 +296,9 @@ class Tiles(RouteSearch):
             return False
         if status != OUTGROWN and not self.problem.pricing.denominator and status != IMPROVED:
             return False  # the caller will try a coarser pricing
-        work, self.problem = state.work, self.problem._replace(budget=state.budget)
+        # Begin again with more layers or wider lanes, but go on counting the work.
+        work = state.work
+        self.problem = self.problem._replace(budget=state.budget)
         if status == OUTGROWN:
             self._layers *= GROWTH
             self._begin()
@@ -297,6 +310,7 @@ class Tiles(RouteSearch):
         return True
 
     def _grow(self) -> None:
+        """Enlarge the heap or the store of pages, whichever is full, or else give up."""
         state, size = self.state, self.lanes.page_size
         if state.heap_size + state.room >= len(state.heap):
             state.heap = memory.grown(state.heap)

@@ -1,4 +1,7 @@
-"""`zero-one`: 0-1 BFS by detours for the shortest path, or by walls alone for the fewest."""
+"""`zero-one`: 0-1 BFS by detours for the shortest path, or by walls alone for the fewest.
+
+A *detour* is a step away from the goal. This file drives the kernel in `kernels/zero_one.py`.
+"""
 
 from typing import ClassVar
 

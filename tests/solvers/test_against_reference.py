@@ -54,7 +54,7 @@ class Case:
 
     @property
     def tolerance(self):
-        """Octile steps over costs of nine decimals are rounded, where no path gives their own sum."""
+        """Octile steps over costs of nine decimals are rounded, unless a path gives their sum."""
         costs = self.world.costs
         return 1e-9 if self.world.octile and costs is not None and 1.000000001 in costs else 1e-12
 
