@@ -1,4 +1,8 @@
-"""The map that every query takes."""
+"""`Grid`, the public map that every query takes, and `with_engine`, by which a query reads it.
+
+A Grid keeps the caller's arrays in a `Layers`, and the form that searches read in an `Engine`.
+There each cell has one *toll*, which is what entering it takes from the budget of walls.
+"""
 
 from collections import deque
 from collections.abc import Callable, Iterable, Mapping, Sequence
@@ -30,15 +34,16 @@ class Grid:
     The other arrays have the shape of `walls`. `hardness` is how much of the budget each wall
     takes, `solid` cells can never be entered, and `costs` are paid on entering a cell. `edges` maps
     a move's offset to how much more of the budget that move takes from each cell; inf forbids it.
-    `edge_costs` is alike, and adds to a move's cost. Masked cells are solid.
+    `edge_costs` has that form too, and adds to a move's cost. Masked cells are solid.
 
     `hex` makes the cells hexagons, `wrap` joins opposite sides, and `links` are one-way steps
     (a, b) or (a, b, cost) between any two positions.
 
-    In place of `walls`, another Grid gives whatever is left out, and all that its file said.
+    `walls` may be another Grid. It supplies each argument that is left out, and all that its file
+    said, such as its starts and goals.
 
-    Ask many queries of one Grid rather than of an array: then a short one costs nothing for the
-    rest of the map.
+    For many queries, pass one Grid rather than an array. An array is copied for each query, but on
+    a Grid a short query takes no time for the rest of the map.
 
     >>> Grid([[0, 1, 0], [0, 1, 0]])
     Grid(2x3)
@@ -63,7 +68,7 @@ class Grid:
             self.info = walls.info
             if hex not in (None, walls.hex):  # the cells no longer lie where the file put them
                 self.info = self.info._replace(placement=None, transform=(), crs="")
-            pairs = zip(walls._parts(), (None, *given[1:]), strict=True)
+            pairs = zip(walls._arguments(), (None, *given[1:]), strict=True)
             given = [old if new is None else new for old, new in pairs]
         if isinstance(given[3], Grid):  # its solid cells, such as a raster's no-data, stay solid
             given = [*given[:3], _costs_of(given[3]), *given[4:]]
@@ -85,7 +90,7 @@ class Grid:
 
     @property
     def walls(self) -> NDArray[np.bool_]:
-        """Which cells are walls. Like the next three, it is read-only."""
+        """Which cells are walls. It is read-only, as are `hardness`, `solid` and `costs`."""
         made = vars(self._layers)
         if "walls" not in made:
             self._engine.lock.read(lambda: made.setdefault("walls", self._engine.tolls != 0))
@@ -106,7 +111,7 @@ class Grid:
 
     @property
     def edges(self) -> dict[Position, NDArray[np.float32]]:
-        """A copy of what each move spends from each cell, for the moves that were given."""
+        """A copy of the `edges` that were given: what each move takes from the budget."""
         never = np.float32(np.inf)
         return {
             offset: np.where(spends == arrays.NEVER, never, spends.astype(np.float32))
@@ -115,7 +120,7 @@ class Grid:
 
     @property
     def edge_costs(self) -> dict[Position, NDArray[np.floating[Any]]]:
-        """What each move costs more from each cell, for the moves that were given. Read-only."""
+        """The `edge_costs` that were given, as read-only arrays."""
         return {offset: _read_only(costs) for offset, costs in self._engine.edge_costs.items()}
 
     @property
@@ -148,7 +153,7 @@ class Grid:
 
     @property
     def notes(self) -> tuple[str, ...]:
-        """What the reader skipped or assumed."""
+        """What the file's reader skipped or assumed."""
         return self.info.notes
 
     @property
@@ -158,12 +163,12 @@ class Grid:
         return placement.resolution if placement else None
 
     def to_cell(self, points: ArrayLike) -> Any:
-        """The position of the cell that holds a point (x, y) of the world. Many give an array."""
+        """Return the position that holds a world point (x, y), or an array for many points."""
         cells = self._placement().to_cell(self.shape, points)
         return cells if cells.ndim == 2 else tuple(cells.tolist())
 
     def to_world(self, positions: ArrayLike) -> Any:
-        """The point (x, y) at the centre of a cell. Many give an array."""
+        """Return the world point (x, y) at the centre of a cell, or an array for many cells."""
         points = self._placement().to_world(self.shape, positions)
         return points if points.ndim == 2 else tuple(points.tolist())
 
@@ -186,7 +191,8 @@ class Grid:
         """Change some cells, given as positions or as a boolean mask. By default, clear walls.
 
         Each argument is one value, or one for each cell. A solid cell stays so until `solid=False`.
-        It waits for the queries that are running, and takes time only for these cells.
+        It waits for the queries that are running. An edit of ordinary walls takes time only for
+        these cells, but one of hard walls or solid cells may scan the map once.
 
         >>> grid = Grid([[0, 1, 0]])
         >>> grid.edit([(0, 1)], wall=False)
@@ -209,8 +215,8 @@ class Grid:
         k = "" if self.k is None else f", k={quote(self.k)}"
         return f"Grid({arrays.size_text(self.shape)}{k})"
 
-    def _parts(self) -> tuple[Any, ...]:
-        """The arguments that make this map again, as copies that a later edit leaves alone."""
+    def _arguments(self) -> tuple[Any, ...]:
+        """Return the arguments that make this map again, as copies that no later edit changes."""
 
         def copies() -> tuple[Any, ...]:
             layers, engine = self._layers, self._engine
@@ -224,7 +230,7 @@ class Grid:
     def __reduce__(self) -> tuple[Any, ...]:
         facts = (tuple(fact) if isinstance(fact, tuple) else fact for fact in self.info)
         state = {"_facts": tuple(facts)}  # plain tuples, so that a pickle names none of our classes
-        return Grid, self._parts(), state
+        return Grid, self._arguments(), state
 
     def __setstate__(self, state: dict[str, Any]) -> None:
         info = MapInfo(*state["_facts"])
@@ -232,6 +238,7 @@ class Grid:
 
 
 def _costs_of(grid: Grid) -> NDArray[Any]:
+    """Return a Grid's costs, with inf in its solid cells."""
     if grid.costs is None:
         raise GridError('costs is a Grid that has no costs; load it with values="cost"')
     return grid.costs if grid.solid is None else np.where(grid.solid, np.inf, grid.costs)
@@ -240,6 +247,7 @@ def _costs_of(grid: Grid) -> NDArray[Any]:
 def _joins(
     tolls: NDArray[Any], edges: Any, hex: Any, wrap: Any, links: Any, edge_costs: Any
 ) -> Joins:
+    """Check the arguments of `Grid` that say how its cells are joined."""
     spends = {} if edges is None else arrays.edges(tolls, edges)
     listed = () if edge_costs is None else arrays.by_offset(tolls, edge_costs, "edge_costs")
     costs = {offset: arrays.costs(array, name) for offset, array, name in listed}
@@ -265,7 +273,7 @@ def with_engine(cells: Map, task: Callable[..., Answer], *arguments: Any) -> Ans
     """Return `task(engine, info, *arguments)`, during which the map does not change."""
     if isinstance(cells, Grid):
         return cells._engine.lock.read(task, cells._engine, cells.info, *arguments)
-    if hasattr(cells, "mask") and isinstance(cells, np.ndarray):
+    if hasattr(cells, "mask") and isinstance(cells, np.ndarray):  # masked cells are solid
         return with_engine(Grid(cells), task, *arguments)
     walls = arrays.flags(cells, "the map")
     try:
@@ -283,5 +291,5 @@ def with_engine(cells: Map, task: Callable[..., Answer], *arguments: Any) -> Ans
 
 
 def _read_only(array: NDArray[Any]) -> NDArray[Any]:
-    # Through a read-only buffer, so that setting `flags.writeable` cannot undo it.
+    """Return a view through a read-only buffer, which `flags.writeable` cannot make writable."""
     return np.frombuffer(array.data.toreadonly(), array.dtype).reshape(array.shape)

@@ -1,4 +1,9 @@
-"""What `edges` and `edge_costs` add to each move of one set, by the cell that the move leaves."""
+"""What a map's `edges` and `edge_costs` add to each move of one set of moves.
+
+Both map a move's offset to an array, which is indexed by the cell that the move leaves. `edges`
+adds to the move's *spend*, which is what it takes from the budget of walls, and `edge_costs` adds
+to its cost. Either can forbid the move.
+"""
 
 from collections.abc import Mapping
 from typing import Any
@@ -18,7 +23,13 @@ CLOSED = 1 << 12  # a move whose edges spend this much or more is not allowed
 
 
 class MoveEdges:
+    """`spends` and `costs` have an array for each move that the edges affect.
+
+    A forbidden move has a spend of CLOSED or more, so all of `costs` are finite.
+    """
+
     def __init__(self, edges: ByMove, edge_costs: ByMove, moves: Moves) -> None:
+        # CLOSED is more than any two hardnesses, so a sum shows whether a part was forbidden.
         wide = {move: toll + (toll == SOLID) * np.uint16(CLOSED) for move, toll in edges.items()}
         self.spends = _for_each_move(wide, moves)
         self.cost_range = CostRange(1, 0, np.inf, 1, 0)
@@ -26,7 +37,7 @@ class MoveEdges:
         for move, costs in edge_costs.items():
             own = range_of(costs[costs < np.inf])
             exact[move] = snapped(costs, own.denominator).astype(np.float64, copy=False)
-            # A diagonal may add up two of them.
+            # A diagonal may pay for two straight edges.
             most = max(self.cost_range.most, 2 * own.most)
             self.cost_range = self.cost_range.plus(own)._replace(most=most)
         self.costs = _for_each_move(exact, moves)
@@ -38,7 +49,7 @@ class MoveEdges:
         self._planes: dict[Position, NDArray[np.float64]] = {}
 
     def refresh(self, edited: object) -> None:
-        """Neither kind of edge can be edited."""
+        """Do nothing after an edit, since edits cannot change edges."""
 
     def cost_planes(self, padded: PaddedGrid) -> NDArray[np.float64]:
         """Return a plane of costs for each move, laid out on the padded map by the cell entered."""
@@ -52,7 +63,10 @@ class MoveEdges:
 
 
 def _for_each_move(given: ByMove, moves: Moves) -> dict[Position, NDArray[Any]]:
-    """A diagonal with no array of its own takes the cheaper of the two ways round its corner."""
+    """Return the arrays that apply to these moves.
+
+    A diagonal with no array of its own takes the lesser sum of the two ways round its corner.
+    """
     arrays = {move: given[move] for move in moves.offsets if move in given}
     for move in moves.offsets:
         if moves.has_corners and all(move) and move not in given:
@@ -68,5 +82,5 @@ def _for_each_move(given: ByMove, moves: Moves) -> dict[Position, NDArray[Any]]:
 
 
 def _rolled(array: NDArray[Any], move: Position, sign: int = 1) -> NDArray[Any]:
-    """Shift an array along a move. What wraps round is right for a wrapped map, and else unused."""
+    """Shift an array along a move. The items that wrap round are read only on a wrapped map."""
     return np.roll(array, [sign * d for d in move], range(array.ndim))

@@ -1,5 +1,10 @@
 """A map's cells, and all that searches derive from them.
 
+A cell's *toll* is what entering it takes from the budget of walls: 0 if it is open, a wall's
+hardness, or SOLID. A move's *spend* is what the whole move takes. `Engine.pose` turns a query into
+a `Problem` on a `Graph`, which describes the moves of one agent. Graphs share *layouts*, which are
+the copies of the map and the tables that they read.
+
 Whatever is derived is a function of the cells alone. It is built once, under the lock, when a query
 first needs it. An edit either patches it to what a fresh build would give, or drops it.
 """
@@ -29,7 +34,7 @@ from gridpath.model.surface import Link, Surface
 
 Derived = TypeVar("Derived")
 
-MOST_GRAPHS = 16
+MOST_GRAPHS = 16  # to bound memory, all graphs are dropped when one more than this is needed
 
 
 class Joins(NamedTuple):
@@ -54,7 +59,10 @@ class _GraphKey(NamedTuple):
 
 
 class Engine:
-    """Its methods need the `lock`: those that set need it for writing, and the rest for reading."""
+    """The caller holds `lock`: for writing in `edit`, and for reading in the other methods.
+
+    `set_walls` needs no lock, since it is only for an engine that one thread has to itself.
+    """
 
     def __init__(
         self,
@@ -64,49 +72,54 @@ class Engine:
         hardest: int = 1,
         has_solid: bool = False,
     ) -> None:
-        """A toll is what entering a cell spends: 0 if it is open, a wall's hardness, or SOLID."""
         self.padded = PaddedGrid(tolls, (1,) * tolls.ndim)
         self.tolls = self.padded.inner(self.padded.tolls)  # a view in the map's shape
-        self.shape, self.costs = self.padded.shape, costs
+        self.shape = self.padded.shape
+        self.costs = costs
         joins = joins or Joins(Surface(self.shape), (), {}, {})
         self.surface, self.links, self.edges, self.edge_costs = joins
         self._has_link_costs = any(len(link) == 3 for link in self.links)
         self.lock = MapLock()
-        self.edits = 0  # how many edits have changed a cell
-        self._hardest, self._has_solid = hardest, has_solid
-        self._is_whole = True  # False from when an edit begins until one ends
+        self.edits = 0  # grows whenever an edit changes a cell, so that a field can tell
+        self._hardest = hardest  # no wall is harder than this
+        self._has_solid = has_solid
+        self._is_consistent = True  # False from when an edit begins until one ends
         self._hardest_edge = max(map(_hardest, self.edges.values()), default=0)
         self._cost_map: CostMap | None = None
         self.openings: list[Any] = []  # the searches that `solvers/opening.py` keeps ready
         self._graphs: dict[object, Graph] = {}
-        # The copies of the map and the tables under the graphs. Each has a `refresh` for edits.
-        self._layouts: dict[object, Any] = {}
+        self._layouts: dict[object, Any] = {}  # each has a `refresh` method, which edits call
 
     def edit(self, cells: Index, costs: NDArray[Any] | None, new_tolls: Callable[[], Any]) -> None:
-        """Give some cells new costs, if any, and then the tolls that the function returns."""
+        """Set some cells' costs, if given, and then set their tolls to `new_tolls()`.
+
+        The tolls come second because an infinite cost makes a cell solid.
+        """
         # What is derived is set aside until it is current again, so a failed edit drops it all.
         graphs, layouts, cost_map = self._graphs, self._layouts, self._cost_map
         openings, self.openings = self.openings, []
         self._graphs, self._layouts, self._cost_map = {}, {}, None
-        was_whole, self._is_whole = self._is_whole, False
-        facts = self._hardest, self.costs is None, cost_map and cost_map.range
+        was_consistent, self._is_consistent = self._is_consistent, False
+        graph_inputs = self._hardest, self.costs is None, cost_map and cost_map.range
         has_new_costs = costs is not None and self._set_costs(cells, costs)
-        before, tolls = self.tolls[cells], new_tolls()
+        before = self.tolls[cells]
+        tolls = new_tolls()
         self.edits += bool((before != tolls).any())
         self.padded.set(cells, tolls)
         for layout in layouts.values():
             layout.refresh(cells)
-        if max(before.max(), tolls.max()) > 1 or not was_whole:
+        if max(before.max(), tolls.max()) > 1 or not was_consistent:
             self._has_solid = SOLID in self.tolls
             self._hardest = max(1, _hardest(self.tolls))
         if cost_map and (has_new_costs or ((before == SOLID) != (tolls == SOLID)).any()):
             cost_map.refresh(cells)
-        self._layouts, self._cost_map, self._is_whole = layouts, cost_map, True
-        if facts == (self._hardest, self.costs is None, cost_map and cost_map.range):
+        self._layouts, self._cost_map, self._is_consistent = layouts, cost_map, True
+        # A graph reads the patched arrays in place, so it stays right unless these have changed.
+        if graph_inputs == (self._hardest, self.costs is None, cost_map and cost_map.range):
             self._graphs, self.openings = graphs, openings
 
     def _set_costs(self, cells: Index, costs: NDArray[Any]) -> bool:
-        """Return whether any cost changed."""
+        """Store the costs, and return whether any of them changed."""
         if self.costs is not None and self.costs.dtype != costs.dtype:  # float32 stays float32
             largest = np.finfo(self.costs.dtype).max
             costs = np.where(costs < np.inf, costs.clip(0, largest), costs).astype(self.costs.dtype)
@@ -119,7 +132,7 @@ class Engine:
         return True
 
     def set_walls(self, walls: NDArray[Any]) -> None:
-        """Take a whole new map of 0 and 1, so that the buffers of the last one are used again."""
+        """Replace the whole map with one of 0 and 1 in the same shape, and keep the buffers."""
         self.padded.fill(walls)
         if self._layouts:
             self._forget_graphs()
@@ -128,13 +141,14 @@ class Engine:
         self._graphs, self._layouts, self.openings = {}, {}, []
 
     def has_unit_steps(self, options: Options) -> bool:
+        """Return whether every step costs exactly 1."""
         has_costs = self.costs is not None or self.edge_costs or self._has_link_costs
         return not (has_costs or options.moves.is_octile or options.turn_cost)
 
     def pose(self, query: Query, wants_path: bool = True) -> Problem:
         """Turn a query into the problem that solvers take."""
         options, budget = query.options, query.k
-        if budget is None or budget >= SOLID:
+        if budget is None or budget >= SOLID:  # a smaller budget already fits a one-byte counter
             budget = self._useful_budget(query)
         key = _GraphKey(
             options.moves,
@@ -147,7 +161,8 @@ class Engine:
             is_wide=budget >= SOLID and self._most_spend(options.body) >= SOLID,
         )
         graph = self._graphs.get(key) or self.lock.alone(lambda: self._graph(key))
-        starts, goals = graph.padded.cells(query.starts), graph.padded.cells(query.goals)
+        starts = graph.padded.cells(query.starts)
+        goals = graph.padded.cells(query.goals)
         limit = options.limit and min(options.limit * ROUNDING, sys.float_info.max)
         problem = Problem(
             graph,
@@ -173,7 +188,8 @@ class Engine:
         padded = self._padded_for(moves, body)
         if self.costs is not None and not self._cost_map:
             self._cost_map = CostMap(self.costs, self.tolls)
-        has_edges, has_links = bool(self.edges or self.edge_costs), bool(self.links or surface.wrap)
+        has_edges = bool(self.edges or self.edge_costs)
+        has_links = bool(self.links or surface.wrap)
         # `solvers/relaxation.py` can add a price for walls to a mean cost only through a table.
         prices_walls = key.is_mean and key.has_large_budget
         has_table = has_edges or key.covers_walls or key.crossings or moves.hex or prices_walls
@@ -190,7 +206,7 @@ class Engine:
             if has_links:
                 parts = padded, self.links, surface.wrap, moves, edges, key.crossings
                 links = self._layout((Links, moves, key.crossings), Links, *parts)
-        tests = {
+        needs = {
             "costs": self.costs is not None,
             "hard walls": self._hardest > 1,
             "edges": self.edges,
@@ -201,7 +217,7 @@ class Engine:
             "a large agent with a budget": key.covers_walls,
             "a move that spends over 254": key.is_wide,
         }
-        features = frozenset(moves.features() | {name for name in tests if tests[name]})
+        features = frozenset(moves.features() | {name for name in needs if needs[name]})
         graph = Graph(
             padded,
             surface,
@@ -218,7 +234,7 @@ class Engine:
         return self._graphs.setdefault(key, graph)
 
     def _padded_for(self, moves: Moves, body: Body) -> PaddedGrid:
-        """A large agent needs the inflated map, and long moves need a wider border."""
+        """Return the padded map to search: a copy if the agent is large or the moves are long."""
         border = tuple(max(1, *map(abs, axis)) for axis in zip(*moves.offsets, strict=True))
         if body == POINT and border == self.padded.border:
             return self.padded
@@ -232,12 +248,13 @@ class Engine:
         return layout
 
     def _most_spend(self, body: Body) -> int:
-        """No move spends more than this. A diagonal may cross two edges."""
+        """Return a bound on what one move spends. A diagonal may cross two edges."""
         return self._hardest * area(body) + 2 * self._hardest_edge
 
     def _useful_budget(self, query: Query) -> int:
         """Cut K down to what a best path could spend, which keeps the searches' counters narrow."""
-        body, length = query.options.body, math.prod(self.shape)
+        body = query.options.body
+        length = math.prod(self.shape)  # a bound on the cells of a best path
         turn_cost = query.options.turn_cost
         has_costs = self.costs is not None or self.edge_costs or self.links or turn_cost
         is_plain = not (self._has_solid or self.edges or has_costs) and body == POINT
@@ -248,7 +265,7 @@ class Engine:
                 length = 1 + sum(map(abs, map(operator.sub, query.starts[0], query.goals[0])))
         useful = length * self._most_spend(body)
         budget = useful if query.k is None else min(query.k, useful)
-        if budget > MAX_BUDGET:
+        if budget > MAX_BUDGET:  # scan the map for a tighter bound
             walls, *edges = (_total(each) for each in (self.tolls, *self.edges.values()))
             budget = min(budget, walls * area(body) + 4 * sum(edges))
         if budget > MAX_BUDGET:
@@ -259,7 +276,7 @@ class Engine:
 def _with_own_costs(problem: Problem, query: Query) -> Problem:
     """Add the costs that belong to a query rather than to the map: those of turns and of goals."""
     costs, options, turn_cost = problem.cost_range, problem.options, query.options.turn_cost
-    if turn_cost:  # the least turn costs a half, and the greatest twice as much
+    if turn_cost:  # a turn of 45° pays half of it, and a turn of 180° pays it twice
         costs = costs.plus(range_of(np.array([turn_cost / 2, min(2 * turn_cost, 1e308)])))
     if query.goal_costs is not None:
         costs, options = costs.plus(range_of(query.goal_costs)), options | {"goal_costs"}
@@ -274,8 +291,10 @@ def _with_own_costs(problem: Problem, query: Query) -> Problem:
 
 
 def _hardest(tolls: NDArray[np.uint8]) -> int:
+    """Return the largest toll that is not SOLID."""
     return max(0, int((tolls + np.uint8(1)).max()) - 1)  # adding 1 turns SOLID into 0
 
 
 def _total(tolls: NDArray[np.uint8]) -> int:
+    """Return the sum of the tolls that are not SOLID."""
     return int(tolls.sum(dtype=np.int64, where=tolls != SOLID))

@@ -1,7 +1,11 @@
 """The one description of moves that every search reads: what each spends and costs from each cell.
 
-Corner rules, edges, large agents and costs are all ways of filling it. `kernels/graph.py` has the
-functions with which a kernel reads it.
+A move's *spend* is what it takes from the budget of walls. On a plain map that is the *toll* of the
+cell entered: 0 if it is open, a wall's hardness, or SOLID. A *price* is a cost as a whole number. A
+*cell* is an index into the flat, padded map, and a *link* is a move that only one cell has.
+
+Corner rules, edges, large agents and costs are all ways of filling a `Graph`. `kernels/graph.py`
+has the functions with which a kernel reads it.
 """
 
 from array import array
@@ -28,14 +32,14 @@ if TYPE_CHECKING:
 
 Positions = NDArray[np.int64]  # one position a row
 
-NOTHING = np.empty(0, np.int64)
+NOTHING = np.empty(0, np.int64)  # stands in for a buffer that a kernel will not read
 
 
 @dataclass(eq=False)
 class Graph:
     """One set of moves for one agent, laid on a padded map."""
 
-    padded: PaddedGrid  # for a large agent, the inflated map
+    padded: PaddedGrid  # for a large agent, the map with its walls grown by the agent's body
     surface: Surface
     map_tolls: NDArray[np.uint8]  # of the map itself, in its own shape
     moves: Moves
@@ -43,7 +47,7 @@ class Graph:
     table: "SpendTable | None"  # None if a move spends just the toll of the cell that it enters
     costs: CostMap | None  # None if every cell costs 1
     edges: "MoveEdges | None"
-    all_links: "Links | None"
+    all_links: "Links | None"  # for both directions; `links` has those of this one
     is_mean: bool  # whether a step costs the mean of its two cells
     features: frozenset[str]  # what a solver must support in order to search this graph
     is_backward: bool = False
@@ -78,7 +82,7 @@ class Graph:
         return self.pricing_for(self.cost_range, 0)
 
     def pricing_for(self, costs: CostRange, more_terms: int) -> Pricing:
-        """Return the first pricing for a query that adds costs of its own."""
+        """Return the pricing to try first, if a query adds `more_terms` costs to each step."""
         terms = 1 + self.is_mean + self.has_extra_costs + more_terms
         return first_pricing(costs, self.moves.is_octile, terms, sum(self.padded.shape))
 
@@ -92,7 +96,7 @@ class Graph:
 
     @lazy
     def _move_rows(self) -> "array[int]":
-        """The `moves` of `kernels/graph.py`, which explains the items."""
+        """The `moves` buffer of a kernel. `kernels/graph.py` explains the items of each row."""
         rows, size = array("q"), self.padded.size
         for number, (step, offset) in enumerate(zip(self.steps, self.offsets, strict=True)):
             entered, left = (0, step) if self.is_backward else (step, 0)
@@ -131,13 +135,14 @@ class Graph:
 
     @property
     def free_sides(self) -> int:
-        """The corner rule that a kernel must apply. A table has had it applied already."""
+        """How many cells beside a diagonal a kernel must find open. A table has this built in."""
         return 0 if self.table else self.moves.free_sides
 
     def budgets_for_moves(self, positions: Any, budgets: NDArray[np.int64]) -> NDArray[np.int64]:
-        """Return how much a finished search may have spent to reach positions within budgets.
+        """Return how much of each budget is left for a search's moves, or -1 on a solid cell.
 
-        A backward search over a table counts only moves, so the cell stood on is yet to be paid.
+        A backward search over a table counts only what the moves spend. The walker must also pay
+        for the position where it stands, so that is taken off its budget here.
         """
         if not (self.table and self.is_backward):
             return budgets
@@ -157,7 +162,7 @@ class Graph:
         return cells
 
     def path_of(self, places: NDArray[np.int64]) -> tuple[Positions, Positions]:
-        """Given the cells that a search went through, return the path and the walls it breaks."""
+        """Turn a search's places into the positions of its path and of the walls that it breaks."""
         cells = self.cells_of(places)[:: -1 if self.is_backward else 1]
         path = self.padded.positions(cells)
         if self.body == POINT:
@@ -175,10 +180,11 @@ class Graph:
         return path, positions[is_wall][np.concatenate(steps)[is_wall].argsort(kind="stable")]
 
     def cost_terms(self, places: NDArray[np.int64]) -> NDArray[np.float64]:
-        """Given the cells that a search went through, return the terms of its path's cost."""
+        """Turn a search's places into the numbers whose sum is its path's cost."""
         cells, costs = self.cells_of(places), self._cost_plane()
         links = places[1:] - self.padded.size  # the link that each step took; negative for none
         before, after = cells[:-1][links < 0], cells[1:][links < 0]
+        # Tell which move each step was from the difference between its two cells.
         steps = np.array(self.steps)
         order = steps.argsort()
         moves = order[steps[order].searchsorted(after - before)]

@@ -32,7 +32,7 @@ LINK = np.dtype(
         ("other_side", np.int64),
         ("free_sides", np.int64),  # how many of those must be open
         ("is_long", bool),  # whether its length is √2
-        ("pays_cells", bool),  # whether it costs what its cells do, as it does unless given a cost
+        ("pays_cells", bool),  # False for a link that was given a cost of its own
         ("edge_spend", np.int64),
         ("extra_cost", np.float64),
     ]
@@ -62,6 +62,7 @@ class Links:
         self.backward = Direction(self, padded, targets, sources)
 
     def refresh(self, edited: object) -> None:
+        """Drop the spends and prices after an edit. The next search works them out again."""
         self.forward.rows = self.backward.rows = None
 
     def spends(self, pays_source: bool) -> Integers:
@@ -96,7 +97,7 @@ class Direction:
         self._links, self._size = links, padded.size
         self.order = sources.argsort(kind="stable")  # each one's number among all the links
         self.sources, self.targets = sources[self.order], targets[self.order]
-        self.rows: tuple[object, Integers] | None = None  # the last `kernel_rows`, after their key
+        self.rows: tuple[object, Integers] | None = None  # the key and result of `kernel_rows`
 
     @lazy
     def is_linked(self) -> NDArray[np.uint8]:

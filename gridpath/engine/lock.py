@@ -29,6 +29,7 @@ class MapLock:
         _locks.add(self)
 
     def reset(self) -> None:
+        """Start again with every lock free."""
         self._gate = threading.Lock()  # a writer holds this, so new queries cannot starve it
         self._building = threading.RLock()
         self._has_writer = False
@@ -69,7 +70,7 @@ class MapLock:
                 for reader in [*self._readers]:
                     with reader.busy:
                         pass
-                with _no_fork:
+                with _editing:
                     try:
                         change()
                     except BaseException:
@@ -81,14 +82,14 @@ class MapLock:
 
 def _after_fork() -> None:
     """Free every lock in the child, where the threads that held them do not exist."""
-    _no_fork.release()
+    _editing.release()
     for lock in _locks:
         lock.reset()
 
 
 _locks: weakref.WeakSet[MapLock] = weakref.WeakSet()
-_no_fork = threading.Lock()  # a fork waits for this, so that no child inherits half an edit
+_editing = threading.Lock()  # a fork waits for this, so that no child inherits half an edit
 if hasattr(os, "register_at_fork"):
     os.register_at_fork(
-        before=_no_fork.acquire, after_in_parent=_no_fork.release, after_in_child=_after_fork
+        before=_editing.acquire, after_in_parent=_editing.release, after_in_child=_after_fork
     )

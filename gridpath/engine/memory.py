@@ -14,12 +14,12 @@ from numpy.typing import NDArray
 
 CACHE_LINE = 64
 LEAST_RECYCLED = 1 << 17  # bytes; malloc itself recycles smaller blocks
-MOST_RECYCLED = 1 << 24
+MOST_RECYCLED = 1 << 24  # bytes; larger blocks go back to the system
 SPARES_OF_EACH_SIZE = 3
 
 
 class _Loan(weakref.ref[NDArray[np.uint8]]):
-    """A weak reference to the array that was lent out, which keeps the block under it alive."""
+    """A weak reference to an array that was lent out. It keeps the block under the array alive."""
 
     block: NDArray[np.uint8]
 
@@ -38,6 +38,7 @@ def empty(size: int, dtype: Any) -> NDArray[Any]:
 
 
 def _recycled(length: int) -> NDArray[np.uint8]:
+    """Lend out a block of this length. Its loan joins `_returned` when the array is freed."""
     spares = _returned.setdefault(length, deque(maxlen=SPARES_OF_EACH_SIZE))
     try:
         block = spares.pop().block
@@ -52,6 +53,8 @@ def _recycled(length: int) -> NDArray[np.uint8]:
 
 
 class _Memory:
+    """Exposes a block to NumPy, so that an array of it has this as its base and not the block."""
+
     loan: _Loan
 
     def __init__(self, block: NDArray[np.uint8]) -> None:
@@ -59,7 +62,7 @@ class _Memory:
 
 
 def zeros(size: int, dtype: Any, is_sparse: bool = False) -> NDArray[Any]:
-    """With `is_sparse`, few items will be used, so the system clears each page on first use."""
+    """Like `np.zeros`. Pass `is_sparse` if few items will be used, to clear only their pages."""
     length = size * np.dtype(dtype).itemsize
     if is_sparse and length >= LEAST_RECYCLED:
         try:

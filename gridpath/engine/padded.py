@@ -1,8 +1,8 @@
 """A map as the kernels see it: one flat array of tolls inside a solid border.
 
-A toll is what entering a cell spends: 0 if it is open, a wall's hardness, or SOLID. A move that
-leaves the map lands on the border, so no move needs a bounds test. The border after one row is also
-the border before the next.
+A *toll* is what entering a cell takes from the budget of walls: 0 if it is open, a wall's hardness,
+or SOLID. A move that leaves the map lands on the border, so no move needs a bounds test. The border
+after one row is also the border before the next.
 """
 
 from collections.abc import Sequence
@@ -16,7 +16,7 @@ from gridpath.errors import GridError
 from gridpath.kernels.protocol import CELL_MASK, SOLID
 from gridpath.model.positions import Index, Position, PositionList
 
-_AT_ONCE = 1 << 13  # cells are converted so many at a time, to stay in the CPU's cache
+_AT_ONCE = 1 << 13  # `positions` converts this many cells at a time, to stay in the CPU's cache
 SLACK = 64  # cells after the border, so that a vector load may start at any cell
 
 
@@ -72,7 +72,7 @@ class PaddedGrid:
     def cells(self, positions: Any) -> Any:
         """Return the cells of some positions: a tuple if there is one, and else an array."""
         if type(positions) is tuple and len(positions) == 1 and len(self.shape) == 2:
-            ((row, column),) = positions  # the usual case, too small for NumPy to pay
+            ((row, column),) = positions  # the usual case, which is quicker without NumPy
             return (self.origin + row * self.strides[0] + column,)
         if isinstance(positions, PositionList) and len(self.shape) == 2:
             numbers = positions.numbers
@@ -94,7 +94,7 @@ class PaddedGrid:
         return tuple(position)
 
     def positions(self, cells: NDArray[np.int64]) -> NDArray[np.int64]:
-        """Return one position a row."""
+        """Return an array with the position of each cell as a row."""
         positions = np.empty((len(cells), len(self.shape)), np.int64)
         for first in range(0, len(cells), _AT_ONCE):
             rest, some = cells[first : first + _AT_ONCE] - self.origin, positions[first:][:_AT_ONCE]

@@ -1,14 +1,14 @@
 """Turn costs into *prices*: whole numbers, which add up exactly and so tie exactly.
 
 Sums of floats depend on their order, so rounding would decide between paths that should tie, where
-the fewest walls ought to. There are two kinds of pricing.
+the fewest walls ought to. A *pricing* is the rule that converts them, and there are two kinds.
 
 - An *exact* pricing serves costs that are all multiples of one small amount. For octile moves, √2
   becomes a ratio p / q, which orders paths as √2 does while they have fewer than q such multiples.
-- A *rounded* pricing multiplies each cost by a large scale and rounds it down. No path is then
-  cheaper than the lowest price says, and the path found is dearer by at most a unit for each term
-  of its sum. That proves it within 1e-9 of the best if its price is high enough for its steps. If
-  it is not, or if prices overflow, the search is repeated with another scale.
+- A *rounded* pricing multiplies each cost by a large scale and rounds it down. The lowest price is
+  then a lower bound on every path's scaled cost, and the path found exceeds it by at most 1 for
+  each term of its sum. So that path is within 1e-9 of the best if its price is about 1e9 times its
+  number of terms. If it is not, or if prices overflow, the search is repeated with another scale.
 """
 
 import math
@@ -24,15 +24,15 @@ from gridpath.engine.costs import CostRange
 # A float product can fall just short of the whole number that it stands for. This lifts it past,
 # and changes no whole number under MOST_EXACT_STEP.
 NUDGE = 1 + 2.0**-50
-MOST_EXACT_STEP = 1 << 48
-MOST_EXACT = 1 << 60  # the highest price of a path
-MOST_ROUNDED = (1 << 47) - 1024  # the same, which leaves `tiles` 14 bits for counting steps
+MOST_EXACT_STEP = 1 << 48  # an exact pricing needs each cost times the denominator to be below this
+MOST_EXACT = 1 << 60  # the highest price of a path in an exact pricing
+MOST_ROUNDED = (1 << 47) - 1024  # in a rounded one; this leaves `tiles` 14 bits to count steps
 TYPICAL_STEP = 2.0**33  # the price that a rounded pricing first gives a typical step
-CERTAIN_BITS = 30  # a price is right to 1e-9 if it is so many bits more than its count of terms
+CERTAIN_BITS = 30  # a price is right to 1e-9 if it is 2^30 times its number of terms
 
 
 def roots_of_two() -> Iterator[tuple[int, int]]:
-    """Yield each q and p, up to 2^32, for which p / q is nearer √2 than any smaller ratio is."""
+    """Yield (q, p) for each continued-fraction convergent p / q of √2, with p below 2^32."""
     q = p = 1
     while p < 1 << 32:
         yield q, p
@@ -47,14 +47,14 @@ ROUNDED_ROOT = 195025, 275807  # a little under √2, so that rounded prices sta
 
 class Pricing(NamedTuple):
     straight: Any  # the price of a straight step that costs 1: an int if exact, or else a float
-    diagonal: Any
+    diagonal: Any  # the same for a diagonal step
     denominator: int  # of the costs, or 0 if the pricing is rounded
     most: int  # a higher price has overflowed
     terms: int = 1  # how many rounded numbers make up one step's price
 
     @property
     def doubt_bits(self) -> int:
-        """A price is in doubt if, without so many low bits, it is no more than its steps."""
+        """A price may be off by over 1e-9 if `price >> doubt_bits` is at most its path's steps."""
         return CERTAIN_BITS + (self.terms - 1).bit_length()
 
     def step_prices(self, cost: float) -> tuple[int, int]:
@@ -67,7 +67,7 @@ class Pricing(NamedTuple):
         return int(straight), int(diagonal)
 
     def prices(self, costs: Any, is_diagonal: Any = False) -> NDArray[np.int64]:
-        """Price some costs, of which some may be a diagonal's. Huge ones stop just above `most`."""
+        """Price an array of costs. A price that would overflow is capped just above `most`."""
         scales = np.where(is_diagonal, self.diagonal, self.straight)
         scale = self.denominator or scales
         factor = scales // self.denominator if self.denominator else 1
@@ -79,21 +79,25 @@ class Pricing(NamedTuple):
         return whole * factor
 
     def parts(self, price: Any) -> tuple[Any, Any]:
-        """Take an exact price, or an array of them, apart into its straight and diagonal costs."""
+        """Split an exact price, or an array of them, into its straight and diagonal parts.
+
+        The price is straight * q + diagonal * p. Each part is a cost times the denominator.
+        """
         q, p = self.straight // self.denominator, self.diagonal // self.denominator
         if q == p:
             return price, 0
-        # Since p² is 2q² ± 1, multiplying by p undoes a multiplication by p, but for the sign.
+        # Since p² is 2q² ± 1, the inverse of p modulo q is ±p.
         diagonal = price % q * (p * (p * p - 2 * q * q) % q) % q
         return (price - diagonal * p) // q, diagonal
 
     def tells_cost(self, price: int) -> bool:
-        """Return whether `cost` gives the very cost of any path that has this price."""
+        """Return whether every path with this price has exactly the cost that `cost` gives."""
         q = self.denominator and self.straight // self.denominator
         return q > 0 and (self.straight == self.diagonal or price < q * q)
 
     def cost(self, price: Any) -> Any:
         """Turn a price, or an array of them, back into a cost."""
+        # With q this large, p / q is so near √2 that an array of prices need not be split.
         is_fine = type(price) is not int and self.straight > self.denominator << 24
         if not self.denominator or self.straight == self.diagonal or is_fine:
             return price / self.straight
@@ -104,7 +108,7 @@ class Pricing(NamedTuple):
         """Return the highest price whose cost is within a limit. It may be more than `most`."""
         scaled = min(limit * self.straight, 2 * MOST_EXACT)
         if not self.tells_cost(int(scaled) + 1):
-            return int(scaled * (1 + 2.0**-31))  # which allows for the error of the ratio
+            return int(scaled * (1 + 2.0**-31))  # the factor allows for the error of p / q
         if self.straight == self.diagonal:
             return int(scaled)
         # A price is within a half of its cost times `straight`, so only the nearest is in doubt.
@@ -112,7 +116,7 @@ class Pricing(NamedTuple):
         return nearest - bool(self.cost(nearest) > limit)
 
     def rescaled(self, factor: float, most: int = MOST_ROUNDED) -> "Pricing":
-        """Return a rounded pricing whose scale is about so many times this one's, and no more."""
+        """Return a rounded pricing whose scale is at most `factor` times this one's."""
         return rounded(self.straight * factor, self.straight != self.diagonal, self.terms, most)
 
     def is_fine_enough(self, costs: CostRange) -> bool:
@@ -123,7 +127,11 @@ class Pricing(NamedTuple):
 
 
 def rounded(scale: float, is_octile: bool, terms: int, most: int = MOST_ROUNDED) -> Pricing:
-    """Choose a scale a little under this one that keeps short decimals whole, where it can."""
+    """Return a rounded pricing with a scale a little under `scale`.
+
+    Where it can, it picks a multiple of 63 and of a power of ten, so that short decimals and simple
+    fractions still get whole prices.
+    """
     scale = min(max(scale, sys.float_info.min), sys.float_info.max / 4)
     q, p = ROUNDED_ROOT if is_octile else (1, 1)
     room = scale / q
@@ -134,8 +142,12 @@ def rounded(scale: float, is_octile: bool, terms: int, most: int = MOST_ROUNDED)
 
 
 def first_pricing(costs: CostRange, is_octile: bool, terms: int, span: int) -> Pricing:
-    """Return an exact pricing if the costs allow one. `span` is the sum of the map's sides."""
+    """Return an exact pricing if the costs allow one, and else a rounded one.
+
+    `span` is the sum of the map's sides, which stands for the length of a long path.
+    """
     most = max(1, costs.most * costs.denominator)
+    # Take the best ratio for √2 with which a long path's price does not overflow.
     room = min(MOST_EXACT / (4 * span * most), 1 << 31) * (most < MOST_EXACT_STEP)
     q, p = max((each for each in ROOTS_OF_TWO if each[1] <= room), default=(0, 0))
     if not is_octile:

@@ -1,4 +1,8 @@
-"""The one form in which every solver takes a query."""
+"""The one form in which every solver takes a query.
+
+A *cell* is an index into the flat, padded map. The *budget* is how much a path may spend on walls.
+A *feature* is the name of something that not every solver supports, worded to fit in a refusal.
+"""
 
 import math
 from collections.abc import Sequence
@@ -13,8 +17,8 @@ from gridpath.engine.pricing import Pricing
 from gridpath.model.moves import eighths_turned
 
 MAX_BUDGET = (1 << 31) - 2  # so that a count of walls fits beside a cell in 64 bits
-LARGE_BUDGET = 64  # from here up, a budget makes many labels a cell
-MOST_SWEPT_PAIRS = 8
+LARGE_BUDGET = 64  # from here up, a search may reach each cell with many different counts of walls
+MOST_SWEPT_PAIRS = 8  # the most pairs of start and goal that the `sweep` solver takes
 VARIED_COSTS = frozenset({"costs", "edge_costs", "a link with a cost", "turn_cost", "goal_costs"})
 UNEQUAL_STEPS = VARIED_COSTS | {"octile moves"}
 
@@ -32,7 +36,7 @@ class Problem(NamedTuple):
     start_costs: NDArray[Any] | None = None  # what a path pays for using each start
     goal_costs: NDArray[Any] | None = None
     turn_cost: float = 0  # for each right angle
-    facing: tuple[int, ...] | None = None
+    facing: tuple[int, ...] | None = None  # the agent's heading at the start, as a move's offset
 
     def features(self) -> frozenset[str]:
         """Name all that a solver must support in order to take this problem."""
@@ -55,7 +59,7 @@ class Problem(NamedTuple):
         return not self.features().isdisjoint(VARIED_COSTS)
 
     def cost_of(self, places: NDArray[np.int64]) -> float:
-        """Add up a path's cost from the map's own numbers, for when its price does not tell."""
+        """Add up the cost of the path that a search traced, for when its price was rounded."""
         graph, cells = self.graph, self.graph.cells_of(places)
         terms = graph.cost_terms(places).tolist()
         for costs, ends, cell in (
@@ -84,9 +88,11 @@ class Problem(NamedTuple):
         )
 
     def least_length(self) -> int:
-        """Count the cells of a path across an empty map, from a start to the goals' box."""
+        """Estimate a path's cells as if the map were empty, up to the goals' bounding box."""
         padded = self.graph.padded
-        if len(self.starts) == 1 == len(self.goals):  # the usual case, too small for NumPy to pay
+        if (
+            len(self.starts) == 1 == len(self.goals)
+        ):  # the usual case, which is quicker without NumPy
             ends = padded.position(self.starts[0]), padded.position(self.goals[0])
             gaps = [abs(a - b) for a, b in zip(*ends, strict=True)]
             largest, total = max(gaps), sum(gaps)

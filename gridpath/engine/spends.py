@@ -1,8 +1,9 @@
-"""Work out how much of the budget each move spends, where that is more than one cell's toll.
+"""Work out how much of the budget each move spends, where that is not just one cell's toll.
 
-A toll is what entering a cell spends: 0 if it is open, a wall's hardness, or SOLID. With edges,
-crossings, hexagons or a large agent, a move spends something else, which a table holds. An edit
-redoes only a box of it.
+A *toll* is what entering a cell takes from the budget of walls: 0 if it is open, a wall's hardness,
+or SOLID. With edges, crossings, hexagons or a large agent, a table holds what each move spends. A
+*body* is the cells that an agent covers. The work is done in *boxes*, which are tuples of slices of
+the map, so that an edit redoes only the boxes round its cells.
 """
 
 import math
@@ -22,8 +23,8 @@ from gridpath.model.surface import is_shifted
 
 Box = tuple[slice, ...]
 
-BAND = 1 << 16  # cells are worked on so many at a time, so that they stay in the CPU's cache
-BOX_OVERHEAD = 1 << 12  # the cells that could be done in the time that it takes to begin a box
+BAND = 1 << 16  # a box has about this many cells at most, so that it stays in the CPU's cache
+BOX_OVERHEAD = 1 << 12  # setting up a box takes about as long as working on this many cells
 
 
 class Cover:
@@ -38,7 +39,7 @@ class Cover:
             self._margin, tolls = 0, tolls[:0]
         # A point's sums are small, and NumPy is quicker with narrow integers.
         self.never = np.uint16(1 << 12) if body == POINT else np.int64(1 << 32)
-        under = window(tolls, _grown(box, [self._margin] * len(box)))
+        under = _window(tolls, _grown(box, [self._margin] * len(box)))
         self._tolls: NDArray[Any] = under + (under == SOLID) * self.never
         if self._margin:
             self._row_sums = np.zeros((len(self._tolls), self._tolls.shape[1] + 1), np.int64)
@@ -69,7 +70,7 @@ class Inflated(PaddedGrid):
         self.refresh(None)
 
     def refresh(self, edited: Index | None) -> None:
-        """Bring it up to date after an edit of these cells, or of all."""
+        """Update the map after an edit of these cells, or of all cells if given None."""
         for box in _boxes(self.shape, edited, max(margins(self._body))):
             cover = Cover(self._map, self._body, box)
             total = cover.under(self._body)
@@ -106,7 +107,7 @@ class SpendTable:
         self.refresh(None)
 
     def refresh(self, edited: Index | None) -> None:
-        """Bring it up to date after an edit of these cells, or of all."""
+        """Update the table after an edit of these cells, or of all cells if given None."""
         reach = max(margins(self._body)) + max(self._padded.border)
         for box in _boxes(self._tolls.shape, edited, reach):
             for plane, (spends, is_closed) in zip(self.planes, self._spends(box), strict=True):
@@ -127,11 +128,11 @@ class SpendTable:
         for move in moves.offsets:
             back = tuple(-d for d in move)
             spends = (standing if body == POINT else cover.under(newly_covered(body, move)))[inside]
-            if self._crossings:
+            if self._crossings:  # only a step from open ground into a wall pays
                 spends = spends * (standing[_moved(inside, back)] == 0)
             is_closed_edge: Any = False
             if move in self._edges:
-                edges = window(self._edges[move], _moved(box, back))
+                edges = _window(self._edges[move], _moved(box, back))
                 spends, is_closed_edge = spends + edges, edges >= CLOSED
             if moves.hex and all(move):
                 is_closed_edge = is_closed_edge | _is_no_neighbour(moves.hex, move, box)
@@ -182,7 +183,7 @@ def _moved(box: Box, move: Position) -> Box:
     return tuple(slice(part.start + d, part.stop + d) for part, d in zip(box, move, strict=True))
 
 
-def window(tolls: NDArray[Any], box: Box) -> NDArray[Any]:
+def _window(tolls: NDArray[Any], box: Box) -> NDArray[Any]:
     """Return a copy of a box that may reach past the map, where it is solid."""
     copy = np.full([part.stop - part.start for part in box], SOLID, tolls.dtype)
     inside = tolls[tuple(slice(max(0, part.start), max(0, part.stop)) for part in box)]

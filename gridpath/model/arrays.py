@@ -11,7 +11,7 @@ from gridpath.errors import GridError, quote
 
 MAX_CELLS = 1 << 30
 MAX_HARDNESS = 254
-NEVER = 255  # what `edges` holds for inf
+NEVER = 255  # the byte that stands for a solid cell, or for inf in `edges`
 
 
 def check_size(shape: tuple[int, ...]) -> None:
@@ -82,7 +82,11 @@ def hardness(array: NDArray[Any], breakable: NDArray[np.bool_]) -> NDArray[np.ui
 
 
 def costs(array: NDArray[Any], name: str = "costs") -> NDArray[np.floating[Any]]:
-    """Return a copy. Narrow floats stay narrow, since their rounding is part of what they mean."""
+    """Check costs, and return a copy as floats.
+
+    Narrow floats become float32 rather than float64, because the type tells the engine how much
+    rounding to allow when it takes a value for a short decimal such as 0.1.
+    """
     if not array.min() >= 0:
         require(array >= 0, array, name, "a cost is a number from 0 up")
     is_narrow = array.dtype.kind == "f" and array.itemsize <= 4
@@ -94,7 +98,8 @@ def end_costs(
 ) -> NDArray[Any]:
     """Return a cost for each end, given as such or as an array of the map's shape.
 
-    `ends` are numbers in reading order. In an array, only the ends' own costs are read.
+    `ends` are the starts or the goals, as flat indices into the map. In an array of the map's
+    shape, only their cells are read.
     """
     try:
         array = np.asarray(given)
@@ -163,6 +168,7 @@ def _is_real(value: object) -> bool:
 
 
 def _ragged_row(rows: Any) -> str:
+    """Return the end of a message that says where nested lists are not rectangular."""
     try:
         widths = [len(row) for row in rows]
     except TypeError:

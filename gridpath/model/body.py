@@ -14,7 +14,7 @@ from gridpath.model.positions import Position
 
 Body = tuple[tuple[int, int, int], ...]  # each run's row, first column and last column
 POINT: Body = ((0, 0, 0),)
-ROUNDING = 1 + 1e-12  # so that 0.15 m is three cells of 0.05
+ROUNDING = 1 + 1e-12  # slack for float error, so that 0.15 m counts as three cells of 0.05 m
 
 
 @lru_cache(64)

@@ -12,7 +12,7 @@ from gridpath.model.surface import Surface
 
 Corners = Literal["any", "one-free", "both-free"]  # in order of how many cells must be free
 
-MOST_BFS_MOVES = 32
+MOST_BFS_MOVES = 32  # the most offsets that the `bfs` solver takes
 
 
 class Moves(NamedTuple):
@@ -59,11 +59,15 @@ class Moves(NamedTuple):
         return 2 * straight - diagonal, diagonal - straight
 
     def _longest_step(self) -> int:
+        """Return the largest Manhattan length of any move."""
         return max(sum(map(abs, offset)) for offset in self.offsets)
 
 
 def _neighbours(dimensions: int, most_axes: int) -> tuple[Position, ...]:
-    """List the straightest first. Searches give a tie to the earlier move, so paths look direct."""
+    """List the offsets that change up to `most_axes` axes by 1.
+
+    The straightest come first. Searches give a tie to the earlier move, so paths look direct.
+    """
     offsets = [*itertools.product((1, 0, -1), repeat=dimensions)]
     return tuple(o for n in range(most_axes) for o in offsets if sum(map(abs, o)) == n + 1)
 
@@ -121,6 +125,7 @@ def choose(moves: Any, corners: Any, surface: Surface) -> Moves:
 
 
 def _from_offsets(moves: Any, surface: Surface) -> Moves:
+    """Check a list of offsets. If they are those of a named set, return that set."""
     shape = surface.shape
     try:
         offsets = {tuple(map(operator.index, offset)) for offset in moves}
@@ -132,10 +137,12 @@ def _from_offsets(moves: Any, surface: Surface) -> Moves:
         if offsets == set(named.offsets):
             return named
     # A move longer than the map is never possible unless it wraps, and would need a border as wide.
-    axes = [*zip(shape, surface.wrap or [False] * len(shape), strict=True)]
-    possible = (
-        o
-        for o in offsets
-        if all(wraps or abs(d) < side for d, (side, wraps) in zip(o, axes, strict=True))
-    )
-    return Moves("as offsets", tuple(sorted(possible)) or ((0,) * len(shape),))
+    wrap = surface.wrap or (False,) * len(shape)
+
+    def is_possible(offset: Position) -> bool:
+        axes = zip(offset, shape, wrap, strict=True)
+        return all(wraps or abs(step) < side for step, side, wraps in axes)
+
+    possible = tuple(sorted(filter(is_possible, offsets)))
+    stay = (0,) * len(shape)  # this keeps the set from being empty
+    return Moves("as offsets", possible or (stay,))

@@ -28,7 +28,7 @@ def outline(mask: NDArray[Any]) -> Positions:
 def nearest(surface: Surface, cells: Positions, goals: Positions) -> Positions:
     """Return those of the cells whose distance from the nearest goal is least.
 
-    The goals are taken a line of the map at a time, against only the cells that could still win.
+    It takes the goals one row at a time, and measures only the cells that could still be nearest.
     """
     for axis in np.flatnonzero(surface.wrap):  # a goal is also just across each seam
         period = surface.shape[axis] * np.eye(len(surface.shape), dtype=np.int64)[axis]

@@ -1,4 +1,8 @@
-"""Check the positions that callers give."""
+"""Check the positions that callers give.
+
+A *position* is a tuple such as (row, column). A query's *ends* are its starts or its goals.
+*Reading order* is row by row, and a position's *number* is its flat index in that order.
+"""
 
 import operator
 from collections.abc import Sequence
@@ -55,10 +59,11 @@ def positions_of(shape: Position, ends: Any, name: str) -> Sequence[Position]:
 def distinct_ends(
     shape: Position, ends: Any, name: str, costs: Any = None
 ) -> tuple[Sequence[Position], NDArray[np.int64] | None, NDArray[Any] | None]:
-    """Return some ends in reading order, each once, with their places as given and their costs.
+    """Return some ends in reading order, each once, with their places and their costs.
 
-    The places are None if they are just 0, 1, 2 and so on. An end that is given twice keeps its
-    lower cost, and one whose cost is infinite is left out.
+    An end's place is its index in the caller's list. The places may be None if they are just 0, 1,
+    2 and so on. An end that is given twice keeps its lower cost, and one whose cost is infinite is
+    left out.
     """
     if costs is None and type(ends) is tuple and ends and type(ends[0]) is int:
         return (position_of(shape, ends, name),), None, None
@@ -127,6 +132,7 @@ def position_array(shape: Position, cells: Any, name: str) -> NDArray[np.int64]:
     """Take one position or a list of any number. Return them as they came, one a row."""
     if type(cells) is np.ndarray and cells.dtype.kind in "iu" and cells.shape[1:] == (len(shape),):
         positions = cells.astype(np.int64, "C")
+        # Viewed as unsigned, a negative index is too large, so one test checks both bounds.
         if not (positions.view(np.uint64) >= np.array(shape, np.uint64)).any():
             return positions
     return np.array(_each(shape, _items(cells, name), name), np.int64).reshape(-1, len(shape))
@@ -156,12 +162,13 @@ def position_of(shape: Position, position: Any, name: str) -> Position:
 
 
 def _index(value: Any, name: str) -> int:
-    """A game engine's vectors hold floats, which will do if they are whole."""
+    """Check one part of a position. A whole float will do, since game engines' vectors hold them."""
     is_whole_float = isinstance(value, float | np.floating) and float(value).is_integer()
     return int(value) if is_whole_float else whole_number(value, f"each part of {name}")
 
 
 def _items(value: Any, name: str) -> list[Any]:
+    """List the items of a position or of several. A set of numbers has no order, so is refused."""
     try:
         if not isinstance(value, str | bytes | dict):
             items = list(value.tolist() if hasattr(value, "tolist") else value)

@@ -1,4 +1,7 @@
-"""What a caller asked: a budget, the ends and the options, with every default filled in."""
+"""What a caller asked: a budget, the ends and the options, with every default filled in.
+
+The *budget*, K, is how much a path may spend on walls. The *ends* are the starts and the goals.
+"""
 
 import math
 from collections.abc import Collection, Sequence

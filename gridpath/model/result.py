@@ -1,4 +1,4 @@
-"""The answer to one query."""
+"""`Result`, the public answer to one query, and how it is pickled."""
 
 from dataclasses import dataclass
 from typing import Any
@@ -17,9 +17,9 @@ class Result:
     length: int
     """Cells on the path, both ends included."""
     cost: float
-    """The sum of the steps' costs. An int, equal to `steps`, with unit steps."""
+    """The sum of the steps' costs. If every step costs 1, it is an int equal to `steps`."""
     walls: int
-    """The budget spent."""
+    """How much of the budget the path spends."""
     path: NDArray[np.int64]
     """One position a row, from start to goal."""
     broken: NDArray[np.int64]

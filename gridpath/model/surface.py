@@ -1,4 +1,9 @@
-"""How a map's cells are joined, where that is not as a plain rectangle of squares."""
+"""How a map's cells are joined, where it is not a plain rectangle of squares.
+
+The cells may be hexagons, opposite sides may *wrap* round to meet, and *links* may give one-way
+steps between any two positions. A layout of hexagons is named for its shifted lines: the odd or the
+even rows ("r") or columns ("q").
+"""
 
 from collections.abc import Iterable
 from typing import Any, Literal, NamedTuple, get_args
@@ -67,6 +72,7 @@ def checked_surface(
 
 
 def checked_links(shape: Position, links: Any) -> tuple[Link, ...]:
+    """Check the `links` of a Grid, and return each as (a, b) or (a, b, cost)."""
     rule = "each must be (a, b) or (a, b, cost), where a and b are positions"
     if not isinstance(links, Iterable) or isinstance(links, str | dict):
         raise GridError(f"links is {quote(links)}; it must be a list, and {rule}")

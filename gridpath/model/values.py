@@ -1,4 +1,4 @@
-"""Check the single values that callers give."""
+"""Check the single values that callers give: whole numbers, flags and amounts."""
 
 import math
 import operator
@@ -27,7 +27,7 @@ def flag(value: Any, name: str) -> bool:
 
 def amount(value: Any, name: str) -> float:
     """Check a number from 0 up, which may be infinite."""
-    if isinstance(value, np.floating):  # taken as it prints, so a float32 0.3 is not 0.30000001
+    if isinstance(value, np.floating):  # take it as it prints, so a float32 0.3 is not 0.30000001
         value = float(str(value))
     is_real = isinstance(value, int | float | np.integer) or hasattr(value, "denominator")
     if isinstance(value, bool) or not is_real or not value >= 0:

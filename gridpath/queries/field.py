@@ -1,4 +1,8 @@
-"""One search that serves every cell of the map."""
+"""Distance fields: one search that finds the best path between some ends and every cell.
+
+A field spreads from its goals or from its starts, and serves every budget up to its own. It follows
+its grid: the first use after an edit searches again.
+"""
 
 import zlib
 from collections.abc import Callable, Sequence
@@ -28,7 +32,7 @@ Answer = TypeVar("Answer")
 
 
 class Field:
-    """The way to the goal from everywhere, or from the start to everywhere.
+    """The best paths to the goal from everywhere, or from the start to everywhere.
 
     `distance_field` makes one.
     """
@@ -40,7 +44,7 @@ class Field:
     def __init__(self, grid: Grid, query: Query) -> None:
         """The query has starts or goals, whichever the field spreads from, but not both."""
         self.grid, self.query, self.k = grid, query, query.k or 0
-        self._read(lambda answers: answers.search)
+        self._read(lambda answers: answers.search)  # search now, so that a refusal is raised here
 
     def _read(self, task: Callable[["_Answers"], Answer]) -> Answer:
         """Run a task on the answers for the map as it now is, during which it does not change."""
@@ -54,12 +58,12 @@ class Field:
 
     @property
     def lengths(self) -> NDArray[Any]:
-        """Each cell's length, or its cost where steps are not unit; -1 with no path."""
+        """Each cell's path length, or its cost if steps do not all cost 1; -1 with no path."""
         return self._read(lambda answers: answers.lengths)
 
     @property
     def costs(self) -> NDArray[Any]:
-        """Each cell's cost, so its steps where steps are unit; -1 with no path."""
+        """Each cell's path cost, which counts steps if they all cost 1; -1 with no path."""
         return self._read(lambda answers: answers.costs)
 
     @property
@@ -68,18 +72,18 @@ class Field:
         return self._read(lambda answers: answers.sources)
 
     def path_from(self, position: Sequence[int], k: float | None = None) -> Result:
-        """What `solve` would find from `position`, with the field's budget or a smaller `k`."""
-        self._require_inward("path_from")
+        """Return what `solve` would find from `position`, with the field's `k` or a smaller one."""
+        self._require_goal("path_from")
         return self._path(position, k)
 
     def path_to(self, position: Sequence[int], k: float | None = None) -> Result:
-        """Likewise for a field that was given a start: what `solve` would find to `position`."""
+        """Return what `solve` would find to `position`, for a field that was given a start."""
         if not self.query.starts:
             raise GridError("this field leads to its goal: use path_from, or make one with start=")
         return self._path(position, k)
 
     def costs_at(self, positions: ArrayLike, k: float | ArrayLike | None = None) -> Any:
-        """Each position's cost, or -1. `k` is one budget or one for each."""
+        """Return each position's path cost, or -1. `k` is one budget, or one for each position."""
         cells = position_array(self.query.shape, positions, "position")
         budgets = self._budgets(k, len(cells))
         costs = self._read(lambda answers: answers.search.costs_at(cells, budgets))
@@ -88,7 +92,7 @@ class Field:
     def step(
         self, positions: ArrayLike, k: float | ArrayLike | None = None, avoid: bool = False
     ) -> NDArray[np.int64]:
-        """The next position of each agent on a best path. One on a goal, or with no path, stays.
+        """Return each agent's next position on a best path. One on a goal or with no path stays.
 
         `k` is one budget or one for each, and includes the cell stood on. With `avoid`, agents keep
         to cells of their own, and one that is held up goes round where there is room.
@@ -98,7 +102,7 @@ class Field:
         >>> field.step([(0, 0), (0, 0), (0, 2)], k=[1, 0, 0]).tolist()
         [[0, 1], [1, 0], [0, 2]]
         """
-        self._require_inward("step")
+        self._require_goal("step")
         agents = position_array(self.query.shape, positions, "position")
         budgets = self._budgets(k, len(agents))
         if not flag(avoid, "avoid"):
@@ -113,7 +117,7 @@ class Field:
             )
         return agents[0] if _is_one(positions, agents) else agents
 
-    def _require_inward(self, name: str) -> None:
+    def _require_goal(self, name: str) -> None:
         if self.query.starts:
             raise GridError(f"{name} needs a field with a goal; this one has a start: use path_to")
 
@@ -125,6 +129,7 @@ class Field:
         return budget
 
     def _budgets(self, k: Any, count: int) -> NDArray[np.int64]:
+        """Check one budget, or one for each of `count` agents, and return one for each."""
         if not hasattr(k, "__len__") or isinstance(k, str) or getattr(k, "ndim", 1) == 0:
             return np.full(count, min(self._budget(k), MAX_BUDGET), np.int64)
         if len(k) != count:
@@ -166,11 +171,12 @@ class Field:
 
 
 def _is_one(given: Any, positions: NDArray[np.int64]) -> bool:
+    """Return whether the caller gave a bare position, and so expects a bare answer."""
     return len(positions) == 1 and np.shape(given) == positions.shape[1:]
 
 
 class _Answers:
-    """What a field knows between one edit and the next."""
+    """A field's search and arrays, each made on first use and valid until the next edit."""
 
     def __init__(self, engine: Engine, query: Query) -> None:
         self.edits = engine.edits

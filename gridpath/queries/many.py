@@ -1,4 +1,7 @@
-"""Many queries on one map, on threads."""
+"""`solve_many`: answer many queries on one map, on threads that share it.
+
+The kernels release the GIL, so long searches run in parallel.
+"""
 
 import _thread
 import os
@@ -15,7 +18,8 @@ from gridpath.model.result import Result
 from gridpath.model.values import whole_number
 from gridpath.queries.paths import answer
 
-# Threads take turns at the Python part of each query, so they only slow down paths this short.
+# The Python part of a query holds the GIL, so threads only slow down queries with ends nearer than
+# this.
 LEAST_THREADED_DISTANCE = 64
 
 
@@ -28,23 +32,28 @@ def solve_many(
     jobs: int | None = None,
     **keywords: Unpack[SolveKeywords],
 ) -> list[Result]:
-    """`solve` each (start, goal), on `jobs` threads: by default, one a core. Keeps their order.
+    """Return what `solve` finds for each (start, goal), in order.
+
+    It uses up to `jobs` threads, and by default one for each core.
 
     >>> [r.length for r in solve_many([[0, 1, 0]], [((0, 0), (0, 1)), ((0, 0), (0, 2))], k=1)]
     [2, 3]
     """
     shared = as_grid(grid)
     shape, info = shared.shape, shared.info
-    k, jobs = budget_of(info, k), job_count(jobs)
+    k = budget_of(info, k)
+    jobs = job_count(jobs)
     if not isinstance(pairs, Iterable) or getattr(pairs, "ndim", 1) == 0:
         raise GridError(f"pairs is {quote(pairs)}; it must be a list of (start, goal)")
-    queries, options = [], checked_options(shared.surface, keywords, SolveKeywords)
+    options = checked_options(shared.surface, keywords, SolveKeywords)
+    queries = []
     for number, pair in enumerate(pairs.tolist() if hasattr(pairs, "tolist") else pairs):
         try:
             queries.append(make_query(shape, info, k, *_pair(pair), options))
         except GridError as error:
             raise GridError(f"pair {number}: {error}") from None
-    is_worth_threads = jobs > 1 and any(map(_is_long, queries[:: 1 + len(queries) // 32]))
+    sample = queries[:: 1 + len(queries) // 32]
+    is_worth_threads = jobs > 1 and any(map(_is_long, sample))
     return _answer_all(shared, queries, min(jobs, len(queries)) if is_worth_threads else 1)
 
 
@@ -58,6 +67,7 @@ def _answer(engine: Engine, info: MapInfo, query: Query) -> Result:
 
 
 def _answer_all(grid: Grid, queries: list[Query], threads: int) -> list[Result]:
+    """Answer the queries on threads. If some are refused, raise for the first of them."""
     results: list[Any] = [None] * len(queries)
     refusals: dict[int, GridError] = {}
     failures: list[BaseException] = []
@@ -75,19 +85,19 @@ def _answer_all(grid: Grid, queries: list[Query], threads: int) -> list[Result]:
         except BaseException as error:
             failures.append(error)
 
-    def help_out(done: _thread.LockType) -> None:
+    def work_then_release(done: _thread.LockType) -> None:
         try:
             work()
         finally:
             done.release()
 
-    # Ctrl-C inside `threading` can leave one of its locks held, so these threads are bare ones.
+    # Ctrl-C inside `threading` can leave one of its locks held, so this uses `_thread`.
     # The caller works too, so that it is always able to see Ctrl-C.
     try:
         locks = [_thread.allocate_lock() for _ in range(threads - 1)]
         for done in locks:
             done.acquire()
-            _thread.start_new_thread(help_out, (done,))
+            _thread.start_new_thread(work_then_release, (done,))
         work()
         for done in [] if failures else locks:
             done.acquire()
@@ -103,11 +113,9 @@ def _answer_all(grid: Grid, queries: list[Query], threads: int) -> list[Result]:
 def job_count(jobs: Any) -> int:
     """Return the caller's number of jobs, or else the cores that this process may use."""
     if jobs is None:
-        return (
-            len(os.sched_getaffinity(0))
-            if hasattr(os, "sched_getaffinity")
-            else os.cpu_count() or 1
-        )
+        if hasattr(os, "sched_getaffinity"):
+            return len(os.sched_getaffinity(0))
+        return os.cpu_count() or 1
     count = whole_number(jobs, "jobs")
     if count < 1:
         raise GridError(f"jobs is {quote(count)}; it must be 1 or more")

@@ -1,4 +1,8 @@
-"""The questions about one path."""
+"""The public queries about one path: `solve`, `shortest_length`, `min_walls` and `tradeoff`.
+
+Each checks its arguments into a `Query`, has the map's `Engine` pose that as a `Problem`, and runs
+a solver on it. `with_engine` keeps the map from being edited meanwhile.
+"""
 
 from typing import Any, Unpack
 
@@ -71,7 +75,9 @@ def shortest_length(
     goal: Ends = None,
     **keywords: Unpack[PathKeywords],
 ) -> int:
-    """Count the cells of the path that `solve` would find, or return -1. Builds no path.
+    """Count the cells of the path that `solve` would find, or return -1 if there is none.
+
+    It does not build the path. Every step must cost 1.
 
     >>> [shortest_length([[0, 1, 0]], k) for k in (0, 1)]
     [-1, 3]
@@ -93,7 +99,7 @@ def shortest_length(
 def min_walls(
     grid: Map, *, start: Ends = None, goal: Ends = None, **keywords: Unpack[PathKeywords]
 ) -> Result:
-    """Find the path through the fewest walls; of those, the shortest. Its `k` is those walls.
+    """Find the path through the fewest walls; of those, the shortest. Its `k` is that count.
 
     >>> min_walls([[0, 1, 1],
     ...            [1, 1, 0]]).walls
@@ -119,8 +125,8 @@ def tradeoff(
 ) -> list[tuple[int, float]]:
     """List (walls, length) for each budget that shortens the path, from the fewest that work.
 
-    It goes up to `k`, or without one until no wall helps; the file's K is ignored. Where steps are
-    not unit, the cost stands in place of the length.
+    It goes up to `k`, or without one until no wall helps; the file's K is ignored. Where steps do
+    not all cost 1, the cost stands in place of the length.
 
     >>> tradeoff([[0, 1, 0],
     ...           [0, 0, 0]], goal=(0, 2))

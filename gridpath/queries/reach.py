@@ -1,4 +1,4 @@
-"""Where a query's starts can get to, for the picture of a query that found no path."""
+"""Find the cells that a query's starts can reach, for the picture of a query with no path."""
 
 import numpy as np
 from numpy.typing import NDArray
@@ -20,6 +20,7 @@ def region_reached(grid: Grid, query: Query) -> NDArray[np.bool_]:
             return FieldSearch(problem).lengths() >= 0
         walls_only = WallsOnly(problem)  # it visits each cell just once, whatever the budget
         walls_only.advance()
+        # A cell that the search never reached still has a counter of 0.
         return problem.graph.padded.inner(np.asarray(walls_only.state.best_remaining)) > 0
 
     return with_engine(grid, search)

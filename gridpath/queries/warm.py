@@ -51,8 +51,8 @@ Progress = Callable[[int, int], object]
 # These are compiled for each width of the counter that holds a cell's budget.
 COUNTING_SOLVERS: list[type[KernelSearch]]
 COUNTING_SOLVERS = [Bfs, Scout, Sweep, BfsField, Dijkstra, WallsOnly, Unlimited]
-BUDGETS = 1, 300, 70_000  # which need counters of one byte, of two and of four
-COSTS = None, [[1, 2, 3]], [[1, np.e, np.pi]]
+BUDGETS = 1, 300, 70_000  # these need counters of one, two and four bytes
+COSTS = None, [[1, 2, 3]], [[1, np.e, np.pi]]  # none, whole numbers and arbitrary floats
 EDGES = None, {(0, 1): [[0, 0, 0]]}  # a large agent with a budget needs the same kernels as edges
 MOST_WORKERS = 8  # each holds a compiler of 200 MB
 _WORKER = "import sys; from gridpath.queries.warm import work; work(sys.argv[1:])"
@@ -104,15 +104,16 @@ def _pose(engine: Engine, info: MapInfo, k: Any, keywords: Any) -> Problem:
     return engine.pose(make_query(engine.shape, info, budget_of(info, k), corner, corner, options))
 
 
-def _usual(edges: Any, costs: Any, moves: Any) -> None:
+def _load_usual(edges: Any, costs: Any, moves: Any) -> None:
+    """Load the kernels for one mix of edges, costs and moves, by posing it on a tiny map."""
     grid = Grid([[0, 0, 0]], costs=costs, edges=edges)
     for part in _parts(with_engine(grid, _pose, 1, {"moves": moves}), BUDGETS, is_thorough=False):
         part()
     waypoints(grid, Result(1, 0, 0, np.array([[0, 0]]), np.array([]), 0, ""))
 
 
-def _judged() -> None:
-    """The judges' rules are edges, with six offsets or twelve."""
+def _load_for_judges() -> None:
+    """Load the kernels for the contest problems, whose rules are edges with 6 or 12 offsets."""
     walls = np.zeros((1, 13), np.uint8)
     grid = Grid(walls, edges={(0, 1): walls})
     for count in 6, 12:
@@ -123,12 +124,14 @@ def _judged() -> None:
 
 
 # Neighbours in this list share most of the compiler's work.
-PARTS: list[Part] = [partial(_usual, *each) for each in product(EDGES, COSTS, (4, 8, "octile"))]
-PARTS.insert(0, _judged)
+PARTS: list[Part] = [
+    partial(_load_usual, *each) for each in product(EDGES, COSTS, (4, 8, "octile"))
+]
+PARTS.insert(0, _load_for_judges)
 
 
 def work(numbers: Sequence[str]) -> None:
-    """Run in a process of its own, and write a line as each part is done."""
+    """Compile these parts in a worker process, and write a line as each is done."""
     for number in numbers:
         PARTS[int(number)]()
         print(flush=True)
@@ -151,7 +154,7 @@ def warm(
 
     `progress(done, total)` is called after each part. Without it, a terminal shows the count.
     """
-    tell = progress or _show
+    report = progress or _show
     if grid is not None:
 
         def compile_all(engine: Engine, info: MapInfo) -> None:
@@ -161,25 +164,26 @@ def warm(
                 parts += _parts(problem, [problem.budget, 1, BUDGETS[2]], is_thorough=True)
             for done, part in enumerate(parts, 1):
                 part()
-                tell(done, len(parts))
+                report(done, len(parts))
 
         with_engine(grid, compile_all)
         return
     if k is not None or keywords:
         raise GridError("warm needs the map that k and the other keywords are for")
-    missing = [number for number in range(len(PARTS)) if not _is_loaded(number)]
+    missing = [number for number in range(len(PARTS)) if not _load_if_cached(number)]
     workers = min(job_count(None), MOST_WORKERS, len(missing))
-    is_shared = workers > 0 and loader.mode != "numba" and not getattr(sys, "frozen", False)
+    # Workers hand over their kernels through the cache, and a frozen program cannot start one.
+    uses_workers = workers > 0 and loader.mode != "numba" and not getattr(sys, "frozen", False)
     finished: SimpleQueue[None] = SimpleQueue()
     with ThreadPoolExecutor(max(1, workers)) as pool:
-        for share in np.array_split(missing, workers) if is_shared else ():
-            pool.submit(_delegate, share.tolist(), finished)
+        for share in np.array_split(missing, workers) if uses_workers else ():
+            pool.submit(_compile_in_worker, share.tolist(), finished)
         for done, number in enumerate(missing, 1):
-            if is_shared:
+            if uses_workers:
                 finished.get()
             else:
                 PARTS[number]()
-            tell(done, len(missing))
+            report(done, len(missing))
     for number in missing:  # now from the cache, unless the workers could not store them
         PARTS[number]()
 
@@ -190,8 +194,8 @@ def _show(done: int, total: int) -> None:
         print(f"\rgridpath: compiled {done} of {total}", end=end, file=sys.stderr)
 
 
-def _is_loaded(number: int) -> bool:
-    """Load a part if the cache has all of it."""
+def _load_if_cached(number: int) -> bool:
+    """Load a part if the cache has all of it, and return whether it did."""
     token = loader.may_compile.set(False)
     try:
         with contextlib.suppress(loader.NotCachedError):
@@ -202,7 +206,7 @@ def _is_loaded(number: int) -> bool:
         loader.may_compile.reset(token)
 
 
-def _delegate(numbers: list[int], finished: SimpleQueue[None]) -> None:
+def _compile_in_worker(numbers: list[int], finished: SimpleQueue[None]) -> None:
     """Compile some parts in another process. Report each as finished, even if the process fails."""
     command = [sys.executable, "-P", "-c", _WORKER, *map(str, numbers)]
     environment = os.environ | {"PYTHONPATH": os.pathsep.join(map(os.path.abspath, sys.path))}

@@ -1,6 +1,8 @@
 """Find the points of a path at which a walker must turn.
 
-This module checks that the path fits the map. `kernels/waypoints.py` chooses the points.
+This module checks that the path fits the map, since the kernel checks no bounds.
+`kernels/waypoints.py` chooses the points. A *cell* is an index into the flat, padded map, and a
+*body* is the cells that the agent covers.
 """
 
 import math
@@ -68,11 +70,10 @@ def _waypoints(engine: Engine, info: MapInfo, result: Result) -> Integers:
         return path
     body = query.options.body if query else POINT
     steps = np.diff(path, axis=0)
-    moves = (
-        query.options.moves
-        if query
-        else choose(8 if steps.all(1).any() else 4, None, engine.surface)
-    )
+    if query:
+        moves = query.options.moves
+    else:  # the caller built this Result, so only its steps tell which moves it used
+        moves = choose(8 if steps.all(1).any() else 4, None, engine.surface)
     _check_path(shape, path, steps, moves, body)
 
     padded = engine.padded
@@ -155,6 +156,7 @@ def _covered(padded: PaddedGrid, cells: Integers, moves: Moves, body: Body) -> I
 
 
 def _check_walls(padded: PaddedGrid, covered: Integers, broken: Integers) -> None:
+    """Refuse a path that covers a solid cell, or a wall that it does not list as broken."""
     walls = covered[padded.tolls[covered] != 0]
     is_broken = broken.take(broken.searchsorted(walls), mode="clip") == walls
     if len(blocked := walls[~is_broken | (padded.tolls[walls] == SOLID)]):
