@@ -26,6 +26,7 @@ from gridpath.engine.problem import LARGE_BUDGET, MAX_BUDGET, Problem
 from gridpath.errors import GridError
 from gridpath.kernels.protocol import SOLID
 from gridpath.model.body import POINT, ROUNDING, Body, area
+from gridpath.model.lazy import lazy
 from gridpath.model.moves import Moves
 from gridpath.model.options import Options
 from gridpath.model.positions import Index, Position
@@ -139,6 +140,17 @@ class Engine:
 
     def _forget_graphs(self) -> None:
         self._graphs, self._layouts, self.openings = {}, {}, []
+
+    @lazy
+    def hindered_moves(self) -> dict[Position, NDArray[np.uint8]]:
+        """For each move with edges of either kind, an array that is 0 only where they add nothing.
+
+        Edges cannot be edited, so this never goes stale.
+        """
+        hindered = dict(self.edges)
+        for move, costs in self.edge_costs.items():
+            hindered[move] = (costs > 0).view(np.uint8) | hindered.get(move, 0)
+        return hindered
 
     def has_unit_steps(self, options: Options) -> bool:
         """Return whether every step costs exactly 1."""

@@ -83,7 +83,9 @@ def _waypoints(engine: Engine, info: MapInfo, result: Result) -> Integers:
     _check_walls(padded, _covered(padded, cells, moves, body), broken)
 
     radius = query.options.radius / ROUNDING if query else 0.0
-    edges = {move: engine.edges[move].ravel() for move in moves.offsets if move in engine.edges}
+    # A leg may cross an edge that spends or costs anything only where the path itself does.
+    hindered = engine.hindered_moves
+    edges = {move: hindered[move].ravel() for move in moves.offsets if move in hindered}
     kept = np.empty_like(cells)
     state = WaypointState(
         tolls=padded.tolls,
