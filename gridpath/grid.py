@@ -66,7 +66,8 @@ class Grid:
         given: Any = walls, hardness, solid, costs, edges, hex, wrap, links, edge_costs
         if isinstance(walls, Grid):
             self.info = walls.info
-            if hex not in (None, walls.hex):  # the cells no longer lie where the file put them
+            if isinstance(hex, str) and hex != walls.hex:
+                # The cells no longer lie where the file put them.
                 self.info = self.info._replace(placement=None, transform=(), crs="")
             pairs = zip(walls._arguments(), (None, *given[1:]), strict=True)
             given = [old if new is None else new for old, new in pairs]

@@ -99,11 +99,11 @@ def end_costs(
     """Return a cost for each end, given as such or as an array of the map's shape.
 
     `ends` are the starts or the goals, as flat indices into the map. In an array of the map's
-    shape, only their cells are read.
+    shape, only their cells are read. A masked cost is infinite, as it is in a Grid.
     """
     try:
-        array = np.asarray(given)
-    except ValueError:
+        array = np.asarray(unmasked(given, np.inf)[0])
+    except (ValueError, TypeError):
         array = np.asarray(None)
     if array.dtype.kind not in "biuf" or array.shape not in (shape, ends.shape):
         raise GridError(

@@ -6,7 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from gridpath.errors import GridError, quote
-from gridpath.model.arrays import MAX_HARDNESS
+from gridpath.model.arrays import MAX_HARDNESS, unmasked
 from gridpath.model.positions import Index, Position, cell_array
 
 
@@ -60,6 +60,9 @@ def _one_each(shape: Position, index: Index, value: Any, name: str, rule: str) -
         values = np.asarray(None)
     if values.dtype.kind not in "biuf":
         raise GridError(f"{name} is {quote(value)}; {rule}")
+    _, mask = unmasked(value, 0)
+    if mask is not None and (mask[index] if values.shape == shape else mask).any():
+        raise GridError(f"{name} has masked cells; fill them first")
     if values.shape == shape:
         return values[index]
     if values.shape not in ((), index[0].shape):

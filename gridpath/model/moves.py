@@ -96,7 +96,8 @@ def choose(moves: Any, corners: Any, surface: Surface) -> Moves:
     shape = surface.shape
     named = {each.name: each for each in NAMED[len(shape)]}
     default = Moves("hex", EIGHT.offsets, hex=surface.hex) if surface.hex else NAMED[len(shape)][0]
-    if moves is None or (surface.hex and isinstance(moves, int | str) and moves in (6, "6")):
+    is_six = isinstance(moves, int | np.integer | str) and moves in (6, "6")
+    if moves is None or (surface.hex and is_six):
         chosen = default
     elif surface.hex:
         raise GridError(

@@ -157,7 +157,8 @@ def _facing(moves: Moves, facing: Any) -> Position | None:
     if facing is None:
         return None
     is_sequence = hasattr(facing, "__len__") and getattr(facing, "ndim", 1) == 1
-    if not is_sequence or tuple(facing) not in moves.offsets:
+    is_flat = is_sequence and not any(getattr(part, "ndim", 0) for part in facing)
+    if not is_flat or tuple(facing) not in moves.offsets:
         rule = f"it must be the offset of a move, such as {moves.offsets[0]}"
         raise GridError(f"facing is {quote(facing)}; {rule}")
     return moves.offsets[moves.offsets.index(tuple(facing))]

@@ -58,7 +58,7 @@ def checked_surface(
     if hex is not None and (not isinstance(hex, str) or hex not in layouts):
         raise GridError(f"hex is {quote(hex)}; it may be {', '.join(layouts)}")
     is_listed = isinstance(wrap, tuple | list) or getattr(wrap, "ndim", 0) == 1
-    given = wrap if is_listed else [wrap or False] * len(shape)
+    given = wrap if is_listed else [False if wrap is None else wrap] * len(shape)
     axes = tuple(flag(each, "wrap") for each in given)
     if len(axes) != len(shape):
         raise GridError(
@@ -74,12 +74,13 @@ def checked_surface(
 def checked_links(shape: Position, links: Any) -> tuple[Link, ...]:
     """Check the `links` of a Grid, and return each as (a, b) or (a, b, cost)."""
     rule = "each must be (a, b) or (a, b, cost), where a and b are positions"
-    if not isinstance(links, Iterable) or isinstance(links, str | dict):
+    is_iterable = isinstance(links, Iterable) and getattr(links, "ndim", 1) > 0
+    if not is_iterable or isinstance(links, str | dict):
         raise GridError(f"links is {quote(links)}; it must be a list, and {rule}")
     checked: list[Any] = []
     for number, link in enumerate(links):
         is_sequence = hasattr(link, "__len__") and not isinstance(link, str | set | dict)
-        if not is_sequence or len(link) not in (2, 3):
+        if not is_sequence or getattr(link, "ndim", 1) == 0 or len(link) not in (2, 3):
             raise GridError(f"link {number} is {quote(link)}; {rule}")
         a, b, *cost = link
         ends = [position_of(shape, end, f"an end of link {number}") for end in (a, b)]
