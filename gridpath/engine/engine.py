@@ -149,7 +149,7 @@ class Engine:
         """
         hindered = dict(self.edges)
         for move, costs in self.edge_costs.items():
-            hindered[move] = (costs > 0).view(np.uint8) | hindered.get(move, 0)
+            hindered[move] = np.logical_or(costs, hindered.get(move, 0)).view(np.uint8)
         return hindered
 
     def has_unit_steps(self, options: Options) -> bool:

@@ -90,9 +90,7 @@ class Problem(NamedTuple):
     def least_length(self) -> int:
         """Estimate a path's cells as if the map were empty, up to the goals' bounding box."""
         padded = self.graph.padded
-        if (
-            len(self.starts) == 1 == len(self.goals)
-        ):  # the usual case, which is quicker without NumPy
+        if len(self.starts) == 1 == len(self.goals):  # the usual case is quicker without NumPy
             ends = padded.position(self.starts[0]), padded.position(self.goals[0])
             gaps = [abs(a - b) for a, b in zip(*ends, strict=True)]
             largest, total = max(gaps), sum(gaps)

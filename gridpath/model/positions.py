@@ -162,7 +162,7 @@ def position_of(shape: Position, position: Any, name: str) -> Position:
 
 
 def _index(value: Any, name: str) -> int:
-    """Check one part of a position. A whole float will do, since game engines' vectors hold them."""
+    """Check one part of a position. Whole floats will do, since games' vectors hold floats."""
     is_whole_float = isinstance(value, float | np.floating) and float(value).is_integer()
     return int(value) if is_whole_float else whole_number(value, f"each part of {name}")
 
