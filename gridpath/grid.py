@@ -63,7 +63,9 @@ class Grid:
     ) -> None:
         self.info = MapInfo()
         """All that the map's file said besides its cells. Its type is private."""
-        given: Any = walls, hardness, solid, costs, edges, hex, wrap, links, edge_costs
+        given: list[Any] = [walls, hardness, solid, costs, edges, hex, wrap, links, edge_costs]
+        if isinstance(costs, Grid):  # its solid cells, such as a raster's no-data, stay solid
+            given[3] = _costs_of(costs)
         if isinstance(walls, Grid):
             self.info = walls.info
             if isinstance(hex, str) and hex != walls.hex:
@@ -71,14 +73,13 @@ class Grid:
                 self.info = self.info._replace(placement=None, transform=(), crs="")
             pairs = zip(walls._arguments(), (None, *given[1:]), strict=True)
             given = [old if new is None else new for old, new in pairs]
-        if isinstance(given[3], Grid):  # its solid cells, such as a raster's no-data, stay solid
-            given = [*given[:3], _costs_of(given[3]), *given[4:]]
+        layer_parts, join_parts = given[:4], given[4:]
         self._layers = layers = Layers()
-        tolls, own_costs = layers.take(*given[:4])
+        tolls, own_costs = layers.take(*layer_parts)
         self._engine = Engine(
             tolls,
             own_costs,
-            _joins(tolls, *given[4:]),
+            _joins(tolls, *join_parts),
             hardest=1 if layers.hardness is None else max(1, int(layers.hardness.max())),
             has_solid=layers.solid is not None,
         )

@@ -13,7 +13,7 @@ from gridpath.model.query import Query
 
 
 def stored_query(stored: Any) -> Query:
-    """Version 3 holds a dict from `Query.to_dict`, and version 2 a tuple."""
+    """Rebuild a query from version 3, a dict from `Query.to_dict`, or from version 2, a tuple."""
     if isinstance(stored, tuple):
         return _version_2(*stored)
     options = stored["options"] | {"moves": Moves(**stored["options"]["moves"])}

@@ -109,9 +109,9 @@ class Layered(Bfs):
 class Scout(Bfs):
     """A search back from the goals, whose only use is to show that they are walled in."""
 
-    supports = (
-        Bfs.supports | {"costs", "octile moves", "edge_costs", "goal_costs", "turn_cost", "facing"}
-    ) - {"limit"}
+    # It ignores costs, since they do not affect what can be reached when there is no limit.
+    supports = Bfs.supports - {"limit"}
+    supports |= {"costs", "octile moves", "edge_costs", "goal_costs", "turn_cost", "facing"}
 
     def __init__(self, problem: Problem) -> None:
         super().__init__(problem.backward())

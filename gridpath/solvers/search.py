@@ -1,6 +1,7 @@
 """The protocol of every search: it can be paused, counts its work, and stops at each improvement.
 
-An improvement is a path with fewer walls than the last one found, and so a longer one.
+An *improvement* is a path with fewer walls than the last one found, and so a longer one. *Work* is
+a count of a search's own steps. It stands in for time, so that no choice depends on a clock.
 """
 
 from abc import ABC, abstractmethod
