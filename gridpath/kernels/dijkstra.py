@@ -72,6 +72,9 @@ class DijkstraState(RadixQueue):
     # keep most labels that would be useless out of the queue.
     waiting_price: Buffer
     waiting_remaining: Buffer
+    # If there is no estimate and every way into a cell costs the same, then the first label that is
+    # offered to a cell is its cheapest, and `waiting_price` is not needed.
+    first_is_best: int
     tie_gap: int  # 1 if a label of the same price may have fewer steps, and so must be let in
 
     # The estimates are multiples of the largest gap to the goals' bounding box and of all the gaps.
@@ -146,43 +149,30 @@ def settle(state: DijkstraState, spot: int, key: int, rank: int) -> None:
     """Make a label final, and queue the labels that one more step makes of it."""
     cell = spot if state.turn_prices is None else spot >> state.turn_bits
     here = coordinates(state, cell)
-    price_ahead, steps_ahead = estimates(state, here[0], here[1], here[2])
+    price_ahead, steps_ahead = estimates(state, here)
     price, rank = key - price_ahead, rank - steps_ahead
     remaining = state.budget + 1 - (rank >> CELL_BITS)
     state.nearest = min(state.nearest, steps_ahead)
-    state.best_remaining[spot] = state.budget + 1 if state.ignores_budget else remaining
-    if state.waiting_remaining[spot] <= state.best_remaining[spot]:
-        state.waiting_price[spot], state.waiting_remaining[spot] = 0, state.best_remaining[spot]
+    state.best_remaining[spot] = counter = state.budget + 1 if state.ignores_budget else remaining
+    if state.waiting_remaining[spot] <= counter:
+        state.waiting_remaining[spot] = counter
+        if not state.first_is_best:
+            state.waiting_price[spot] = 0
     if not steps_ahead:
         note_arrival(state, cell, price, rank)
 
-    # The CPU cannot foresee which moves are of use, so they are first marked without branches.
-    count, first = len(state.moves) // MOVE_SIZE, 0
+    count, first, label = len(state.moves) // MOVE_SIZE, 0, state.work - 1
     while first < count:
-        useful = 0
-        for move in range(first, min(first + MOVES_AT_ONCE, count)):
-            near, new, total = try_move(state, spot, cell, move, remaining, price)
-            is_cheaper = (total < state.waiting_price[near]) & (new > 0)
-            useful |= ((new > state.waiting_remaining[near]) | is_cheaper) << move - first
+        useful = useful_moves(state, spot, cell, first, remaining, price)
         while useful:
             move = first + lowest_bit(useful)
             useful &= useful - 1
             row = move * MOVE_SIZE
             near, new, total = try_move(state, spot, cell, move, remaining, price)
             if corner_allows(state, cell, row):
-                column, line = (
-                    here[0] + state.moves[row + OFFSET],
-                    here[1] + state.moves[row + OFFSET + 1],
-                )
-                there = column, line, here[2] + state.moves[row + OFFSET + 2]
-                offer(
-                    state,
-                    near,
-                    there,
-                    total,
-                    rank + (remaining - new << CELL_BITS) + 1,
-                    state.work - 1,
-                )
+                moves, at = state.moves, row + OFFSET
+                there = here[0] + moves[at], here[1] + moves[at + 1], here[2] + moves[at + 2]
+                offer(state, near, there, total, rank + (remaining - new << CELL_BITS) + 1, label)
         first += MOVES_AT_ONCE
     first, end = links_from(state, cell)
     for link in range(first, end):
@@ -191,7 +181,29 @@ def settle(state: DijkstraState, spot: int, key: int, rank: int) -> None:
             there = coordinates(state, state.links[at + TARGET])
             new_rank = rank + (state.links[at + LINK_SPEND] << CELL_BITS) + 1
             total = price + state.links[at + LINK_PRICE]
-            offer(state, len(state.best_remaining) + link, there, total, new_rank, state.work - 1)
+            offer(state, len(state.best_remaining) + link, there, total, new_rank, label)
+
+
+@helper
+def useful_moves(
+    state: DijkstraState, spot: int, cell: int, first: int, remaining: int, price: int
+) -> int:
+    """Return a bit for each move, from `first` on, that may beat the label waiting at its end.
+
+    The CPU cannot foresee which moves those are, so these loops have no branches.
+    """
+    useful, end = 0, min(first + MOVES_AT_ONCE, len(state.moves) // MOVE_SIZE)
+    if state.first_is_best:
+        for move in range(first, end):
+            near = cell + state.moves[move * MOVE_SIZE + STEP]
+            new = after_move(state, remaining, cell, move * MOVE_SIZE, near)
+            useful |= (new > state.waiting_remaining[near]) << move - first
+        return useful
+    for move in range(first, end):
+        near, new, total = try_move(state, spot, cell, move, remaining, price)
+        is_cheaper = (total < state.waiting_price[near]) & (new > 0)
+        useful |= ((new > state.waiting_remaining[near]) | is_cheaper) << move - first
+    return useful
 
 
 @helper
@@ -222,7 +234,7 @@ def offer(
     spot, remaining = spot_of(state, place), state.budget + 1 - (rank >> CELL_BITS)
     if remaining <= max(state.best_remaining[spot], state.best):
         return
-    price_ahead, steps_ahead = estimates(state, there[0], there[1], there[2])
+    price_ahead, steps_ahead = estimates(state, there)
     is_over = price + price_ahead > state.most_price
     bounds = len(state.bound_rates) >> 1
     for i in range(bounds):
@@ -234,7 +246,9 @@ def offer(
     if is_over:
         state.was_cut = 1
         return
-    if not state.waiting_price[spot] or price + state.tie_gap <= state.waiting_price[spot]:
+    if state.first_is_best:
+        state.waiting_remaining[spot] = remaining
+    elif not state.waiting_price[spot] or price + state.tie_gap <= state.waiting_price[spot]:
         state.waiting_price[spot], state.waiting_remaining[spot] = price + state.tie_gap, remaining
     enqueue(state, price + price_ahead, rank + steps_ahead, place, parent)
 
@@ -261,18 +275,17 @@ def note_arrival(state: DijkstraState, cell: int, price: int, rank: int) -> None
 
 @helper
 def begin(state: DijkstraState) -> None:
-    """Clear the marks of the last search, whose labels are on the tape or in `nodes`. Then start."""
+    """Clear the marks of the last search, whose labels are on the tape or in `nodes`."""
     for i in range(state.written + state.unused // NODE_SIZE - 1):
         node = (i - state.written + 1) * NODE_SIZE
         place = state.tape[i] & CELL_MASK if i < state.written else state.nodes[node + PLACE]
         spot = spot_of(state, max(place, 0))
         state.best_remaining[spot] = state.waiting_price[spot] = state.waiting_remaining[spot] = 0
     state.begun, state.written, state.unused = 1, 0, NODE_SIZE
+    # A path that takes a link has at least the estimate from that link's end still to go.
     for link in range(len(state.link_sources)):
         there = coordinates(state, state.links[link * LINK_SIZE + TARGET])
-        state.most_price_ahead, state.most_steps_ahead = estimates(
-            state, there[0], there[1], there[2]
-        )
+        state.most_price_ahead, state.most_steps_ahead = estimates(state, there)
     for i in range(len(state.starts) << state.turn_bits):
         start, last_move = state.starts[i >> state.turn_bits], i & (1 << state.turn_bits) - 1
         walls = start_spend(state, start)
@@ -294,9 +307,11 @@ def coordinates(state: DijkstraState, cell: int) -> tuple[int, int, int]:
 
 
 @helper
-def estimates(state: DijkstraState, column: int, row: int, layer: int) -> tuple[int, int]:
+def estimates(state: DijkstraState, position: tuple[int, int, int]) -> tuple[int, int]:
     """Return the least price and the fewest steps that can remain from a position."""
-    box = state.box
+    if not state.steps_of_largest | state.steps_of_total:
+        return 0, 0
+    box, (column, row, layer) = state.box, position
     across, down = max(0, box[0] - column, column - box[1]), max(0, box[2] - row, row - box[3])
     deep = max(0, box[4] - layer, layer - box[5]) if len(state.strides) == 3 else 0
     largest, total = max(across, down, deep), across + down + deep

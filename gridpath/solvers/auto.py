@@ -5,12 +5,13 @@ No search is quickest everywhere. `COURSE` lists them in order of preference, ea
 from counted work, never read from a clock, so a query takes the same course on every machine.
 """
 
+import math
 from functools import lru_cache
 
 from gridpath.engine.problem import LARGE_BUDGET, Problem
 from gridpath.solvers.bfs import Bfs, Scout
 from gridpath.solvers.course import Course, Row
-from gridpath.solvers.dijkstra import Dijkstra, Unlimited
+from gridpath.solvers.dijkstra import Dijkstra, Unaimed, Unlimited
 from gridpath.solvers.jump import Jump
 from gridpath.solvers.pairs import Sweeps
 from gridpath.solvers.priced_walls import PricedWalls
@@ -22,6 +23,7 @@ LEAST_TURN = 150_000  # ns; changing turns takes Python several microseconds
 SCOUT_DELAY = 400_000  # ns; most queries end sooner, and so never pay for the scout
 SCOUT_SHARE = 32  # the scout gets one part in so many of the time, since it seldom succeeds
 PROBE_REWARD = 3  # labels that `dijkstra` may take for each step by which it nears the goal
+AIMED_LABEL = 3  # a label of A* takes as long as so many of a search with no estimate
 BFS_LABEL = 9  # ns that `bfs` takes for a label in corridors, where vector searches lose to it
 HEAD_START = 3500  # work of `tiles`, about what a sweep of a large map takes at the least
 LENGTH_WORK = 60  # work of `tiles`, about what a cheap pass of `sweep` takes to rule out a length
@@ -63,6 +65,15 @@ def _jump(jump: Jump, course: Course) -> float:
 def _probe(probe: Dijkstra, course: Course) -> float:
     """On an easy map, A* walks straight to the goal, where `bfs` would visit every cell."""
     return FIRST_TURN + PROBE_REWARD * max(0, course.least_length - probe.state.nearest)
+
+
+def _while_aiming_pays(aimed: Dijkstra, course: Course) -> float:
+    """Allow A* the time that a search with no estimate would have taken to come as far."""
+    problem, reach = course.problem, max(0, course.least_length - aimed.state.nearest)
+    padded = problem.graph.padded
+    start = zip(padded.position(problem.starts[0]), padded.shape, strict=True)
+    cells = math.prod(min(at + reach, side) - max(at - reach, 0) for at, side in start)
+    return FIRST_TURN + cells * (problem.budget + 1) // AIMED_LABEL
 
 
 def beside_bfs(search: Search) -> float:
@@ -150,6 +161,8 @@ COURSE = (
     Row(Unlimited, _to_the_end, {LARGE, NO_SWEEP}),
     Row(Bfs, _to_the_end),
     Row(Tiles, _to_the_end),
+    Row(Dijkstra, _while_aiming_pays, {NO_TILES}),
+    Row(Unaimed, _to_the_end, {NO_TILES}),
     Row(Dijkstra, _to_the_end),
 )
 

@@ -1,4 +1,4 @@
-"""`dijkstra`: A* over (cell, walls), with costs as whole numbers called prices. It takes anything."""
+"""`dijkstra`: A* over (cell, walls), which takes any problem. A price is a cost as an integer."""
 
 from typing import Any
 
@@ -23,7 +23,7 @@ from gridpath.solvers.prices import (
     set_links,
     set_pricing,
 )
-from gridpath.solvers.search import FOREVER, OVERFLOWED, Outcome, Window
+from gridpath.solvers.search import BASICS, FOREVER, OVERFLOWED, Outcome, Window
 from gridpath.solvers.tape import first_chunk
 from gridpath.solvers.ties import straighten
 from gridpath.solvers.tiles import Tiles
@@ -37,6 +37,7 @@ class Dijkstra(LabelSearch):
     kernel, trace_kernel = dijkstra.advance, parents.trace
     supports = Bfs.supports | Tiles.supports | {"more than 32 moves", "turn_cost", "facing"}
     state: dijkstra.DijkstraState
+    has_estimate = True
     _outcomes = 0
 
     def _allocate(self) -> dijkstra.DijkstraState:
@@ -85,8 +86,12 @@ class Dijkstra(LabelSearch):
         state.tie_gap = problem.has_varied_costs
         state.most_walls = state.nearest = FOREVER
         state.most_price_ahead = state.most_steps_ahead = FOREVER
-        if problem.goals is not NOWHERE:
+        if problem.goals is not NOWHERE and self.has_estimate:
             self._aim()
+        else:
+            is_by_entered_cell = not (problem.graph.is_backward and problem.graph.costs)
+            is_uniform = problem.features() <= Unaimed.supports and problem.start_costs is None
+            state.first_is_best = is_by_entered_cell and is_uniform
 
     def _aim(self) -> None:
         """Estimate what remains as the cheapest steps across an empty map to the goals' box."""
@@ -131,6 +136,24 @@ class Dijkstra(LabelSearch):
         """After its first path, a search drops labels without clearing the marks that they made."""
         has_gone_on = self.state.best and (self._outcomes > 1 or not self.problem.wants_path)
         return not (has_gone_on or self._tape.has_turned or self._floor)
+
+
+class Unaimed(Dijkstra):
+    """Dijkstra's own algorithm. Without an estimate it makes more labels, but each is quicker."""
+
+    ns_per_work, has_estimate = 40, False
+    supports = (BASICS - {"step_cost"}) | {
+        "a budget",
+        "limit",
+        "several starts or goals",
+        "more than 8 pairs of start and goal",
+        "a 3-D map",
+        "diagonal moves",
+        "cut corners",
+        "moves as offsets",
+        "more than 32 moves",
+        "costs",
+    }
 
 
 class Unlimited(Dijkstra):
