@@ -126,12 +126,10 @@ def advance(state: DijkstraState) -> int:
             return IMPROVED
         spot = spot_of(state, place)
         if remaining > state.best_remaining[spot]:
-            if (
-                state.ignores_budget
-                and (rank >> CELL_BITS) + end_spend(state, spot >> state.turn_bits)
-                > state.most_walls
-            ):
-                return OUTGROWN
+            if state.ignores_budget:
+                walls = (rank >> CELL_BITS) + end_spend(state, spot >> state.turn_bits)
+                if walls > state.most_walls:
+                    return OUTGROWN
             record(state, place, (state.work - parent) * (parent >= 0))
             settle(state, spot, key, rank)
     return PAUSED
@@ -238,10 +236,8 @@ def offer(
     is_over = price + price_ahead > state.most_price
     bounds = len(state.bound_rates) >> 1
     for i in range(bounds):
-        ahead = (
-            state.bound_planes[i * state.bound_stride + (spot >> state.turn_bits)]
-            * state.bound_rates[2 * i]
-        )
+        at = i * state.bound_stride + (spot >> state.turn_bits)
+        ahead = state.bound_planes[at] * state.bound_rates[2 * i]
         is_over |= ahead - (remaining - 1) * state.bound_rates[2 * i + 1] > state.most_price - price
     if is_over:
         state.was_cut = 1

@@ -62,7 +62,7 @@ class Course:
         raise AssertionError("the last row must always have work to do")
 
     def turn_of(self, search: Search, allowance: Callable[[Any, "Course"], float]) -> int:
-        """Return the work up to which a search may go, or 0 if its turn would be too short to pay."""
+        """Return the work up to which a search may go, or 0 if that would hardly be a turn."""
         until, work = int(allowance(search, self)) + 1, search.work
         return until if until > work + 1 + work // 8 else 0
 

@@ -45,9 +45,8 @@ class Dijkstra(LabelSearch):
         headings = len(graph.steps) if self.problem.turn_cost else 1
         if (spots := graph.padded.size * headings) > CELL_MASK:
             raise GridError("the map is too large for turn_cost")
-        room = (
-            len(graph.steps) + 2 + (graph.links.most_from_a_cell if graph.links else 0)
-        ) * radix_queue.NODE_SIZE
+        links = graph.links.most_from_a_cell if graph.links else 0
+        room = (len(graph.steps) + links + 2) * radix_queue.NODE_SIZE
         nodes = (NODES + headings * self._room_for_starts()) * radix_queue.NODE_SIZE + room
         is_sparse = self.problem.limit is not None or spots > MOST_CLEARED_SPOTS
         return dijkstra.DijkstraState(
@@ -78,9 +77,8 @@ class Dijkstra(LabelSearch):
         if problem.turn_cost:
             moves = np.array(problem.graph.offsets)
             eighths = eighths_turned(moves[:, None], moves).ravel()
-            state.turn_prices = eighths * min(
-                int(pricing.prices(problem.turn_cost / 2)), MOST_PRICE
-            )
+            eighth_price = min(int(pricing.prices(problem.turn_cost / 2)), MOST_PRICE)
+            state.turn_prices = eighths * eighth_price
         most = FOREVER if problem.limit is None else pricing.within(problem.limit)
         self._is_near_limit, state.most_price = most > pricing.most, min(most, pricing.most)
         state.tie_gap = problem.has_varied_costs

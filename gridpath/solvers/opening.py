@@ -1,7 +1,9 @@
 """The first search of `auto`, kept ready for the next query that differs only in its ends.
 
-A game asks thousands of short queries with the same options. Planning one takes Python several times
-as long as searching it, so the plan is kept: the problem, and a snapshot of the search at its start.
+A game asks thousands of short queries with the same options. Python takes several times as long to
+plan one as the kernel takes to search it. So the plan is kept: the problem, the kernel's buffers,
+and a snapshot of its state before it began. A query that turns out to be long goes on in the usual
+way, from where this search has come to.
 """
 
 from gridpath.engine.engine import Engine
@@ -25,9 +27,7 @@ def solve(engine: Engine, query: Query, wants_path: bool = True) -> Result:
             opening: _Opening | None = openings.pop()
         except IndexError:
             opening = None
-        if opening and (
-            opening.options is not query.options or opening.asked != (query.k, wants_path)
-        ):
+        if opening and not opening.serves(query, wants_path):
             opening.release()
             opening = None
         if opening := opening or _plan(engine, query, wants_path):
@@ -45,11 +45,8 @@ def _plan(engine: Engine, query: Query, wants_path: bool) -> "_Opening | None":
         return None
     problem = engine.pose(query, wants_path)
     graph = problem.graph
-    if (
-        graph.links
-        or "a large agent with a budget" in graph.features
-        or not problem.pricing.denominator
-    ):
+    has_body = "a large agent with a budget" in graph.features
+    if graph.links or has_body or not problem.pricing.denominator:
         return None
     row = next((row for row in auto.rows_for(problem) if not row.delay), None)
     if not row or not issubclass(row.solver, RouteSearch):
@@ -61,16 +58,17 @@ def _plan(engine: Engine, query: Query, wants_path: bool) -> "_Opening | None":
 class _Opening:
     def __init__(self, query: Query, problem: Problem, search: RouteSearch, row: Row) -> None:
         self._allowance, self._course = row.allowance, Course(problem, [row])
-        self.options, self.asked, self.is_intact = (
-            query.options,
-            (query.k, problem.wants_path),
-            True,
-        )
+        self._options, self._k = query.options, query.k
+        self.is_intact = True  # False once a long query has replaced some of the buffers
         self._problem, self._search, self._state = problem, search, search.state
         self._run, self._trace, self._rooms = search.prepare_short_run(auto.FIRST_TURN)
         self._snapshot = search.state.snapshot()
         self._origin, self._stride = search.state.origin, search.state.stride
         self._straightens = needs_straightening(problem)
+
+    def serves(self, query: Query, wants_path: bool) -> bool:
+        is_alike = query.options is self._options and query.k == self._k
+        return is_alike and wants_path == self._problem.wants_path
 
     def answer(self, query: Query) -> Result:
         state, ((top, left),), ((bottom, right),) = self._state, query.starts, query.goals
@@ -80,38 +78,26 @@ class _Opening:
         status = self._run()
         while status == PAUSED and self._may_go_on(abs(top - bottom) + abs(left - right)):
             status = self._run()
-        problem = self._problem
+        problem, name = self._problem, self._search.name
         if status == EXHAUSTED and self._search.has_no_path():
-            return Outcome(self._search.name).result(query)
+            return Outcome(name).result(query)
         if status == IMPROVED and not problem.wants_path:
-            return Outcome(self._search.name, state.walls, state.price + 1, state.price).result(
-                query
-            )
+            return Outcome(name, state.walls, state.price + 1, state.price).result(query)
         if status == IMPROVED and self._trace() == EXHAUSTED:
             path, broken = self._rooms
             path, broken = path[state.path_at >> 1 :].copy(), broken[state.broken_at >> 1 :].copy()
             if (cost := self._search.exact_cost(len(path))) is not None:
                 if self._straightens:
                     straighten(problem, path)
-                return Result(
-                    len(path),
-                    cost,
-                    state.walls,
-                    path,
-                    broken,
-                    problem.budget,
-                    self._search.name,
-                    query,
-                )
+                k = problem.budget
+                return Result(len(path), cost, state.walls, path, broken, k, name, query)
         return self._finish().result(query)
 
     def _may_go_on(self, distance: int) -> bool:
-        """Give the search its next turn, if `auto` would, for as long as no other is due to begin."""
+        """Give the search its next turn if `auto` would, until another search is due to begin."""
         state, course = self._state, self._course
-        course.nanoseconds, course.least_length = (
-            state.work * self._search.ns_per_work,
-            distance + 1,
-        )
+        course.nanoseconds = state.work * self._search.ns_per_work
+        course.least_length = distance + 1
         state.stop = course.turn_of(self._search, self._allowance)
         return state.stop > 0 and course.nanoseconds < auto.SCOUT_DELAY
 
@@ -119,9 +105,8 @@ class _Opening:
         """Let the rest of `auto` carry on from where the first turn stopped."""
         state, search = self._state, object.__new__(type(self._search))
         vars(search).update(vars(self._search))
-        search.problem = problem = self._problem._replace(
-            starts=(state.starts[0],), goals=(state.goals[0],)
-        )
+        problem = self._problem._replace(starts=(state.starts[0],), goals=(state.goals[0],))
+        search.problem = problem
         course = course_for(problem, "auto")
         course.adopt(search)
         outcome = course.next_outcome()

@@ -37,10 +37,7 @@ class Sweep(LabelSearch):
 
     def _window(self) -> tuple["_Axis", "_Axis"]:
         padded = self.problem.graph.padded
-        start, goal = (
-            padded.position(self.problem.starts[0]),
-            padded.position(self.problem.goals[0]),
-        )
+        start, goal = map(padded.position, (self.problem.starts[0], self.problem.goals[0]))
         down = _Axis(start[0], goal[0], padded.shape[0], padded.strides[0], self._margin)
         right = _Axis(start[1], goal[1], padded.shape[1], 1, self._margin)
         self._is_whole = (down.size, right.size) == padded.shape

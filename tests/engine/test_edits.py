@@ -8,7 +8,7 @@ import numpy as np
 import pytest
 
 import gridpath
-from gridpath import Grid, GridError
+from gridpath import Grid
 from gridpath.engine import spends
 
 RAGGED = np.random.default_rng(0).random((6, 7)) + 1  # costs with every digit
@@ -52,11 +52,10 @@ def test_ctrl_c_at_any_line_of_an_edit_leaves_no_stale_cost(cost, rules):
 
 @pytest.mark.parametrize("replacement", [1, math.inf])
 @pytest.mark.parametrize("huge", [1e15, 1e17, 1e300])
-def test_a_cost_that_was_too_large_can_be_taken_back(huge, replacement):
+def test_a_huge_cost_can_be_taken_back(huge, replacement):
     grid = Grid(costs=np.ones((3, 3)))
     grid.edit([(0, 2)], cost=huge)
-    with pytest.raises(GridError, match="too large"):
-        gridpath.solve(grid, moves="octile")
+    assert gridpath.solve(grid, goal=(0, 2), moves="octile").cost == 1 + huge
     grid.edit([(0, 2)], cost=replacement)
     assert gridpath.solve(grid, moves="octile", corners="any").cost == pytest.approx(8**0.5)
 

@@ -116,7 +116,7 @@ def test_an_edited_helper_takes_effect(folder, tmp_path, is_zipped):
     copy = shutil.copytree(Path(gridpath.__file__).parent, tmp_path / "copy" / "gridpath")
     assert answer() == ("3\n", "")
     assert len(cache.files()) == 1
-    helpers = copy / "kernels" / "protocol.py"
+    helpers = copy / "kernels" / "labels.py"
     helpers.write_text(helpers.read_text().replace("remaining - toll", "remaining - 2 * toll"))
     assert answer() == ("-1\n", "")
 

@@ -98,12 +98,14 @@ def test_no_page_is_read_outside_its_buffer(careful, cramped, moves):
 @given(case=tiled_cases(8))
 def test_prices_that_outgrow_every_lane(monkeypatch, case):
     """With a few bits a lane, small maps meet the limits that long paths do."""
-    narrow = ((np.uint16, 16, 7), (np.uint32, 4, 13), (np.int64, 8, 18))
+    narrow = tuple(
+        each._replace(bits=bits) for each, bits in zip(lanes.WIDTHS, (7, 13, 18), strict=True)
+    )
     with monkeypatch.context() as patch:
         patch.setattr("gridpath.jit.loader.mode", "python")  # which need not compile each width
         patch.setattr(lanes, "WIDTHS", narrow)
         patch.setattr(lanes, "CROSSINGS", 0)
-        patch.setattr(lanes, "_lanes_for", lanes._lanes_for.__wrapped__)
+        patch.setattr(lanes, "exact_lanes", lanes.exact_lanes.__wrapped__)
         assert_every_query(case, case.grid)
         assert_field(case, case.grid)
 
