@@ -42,6 +42,7 @@ class PaddedGrid:
         for axis, side in enumerate(self.shape):
             spaced[(slice(None),) * axis + (slice(side, None),)] = SOLID
         self.inner(self.tolls)[...] = tolls
+        self.edits = 0  # a copy of `tolls` is current for as long as this stays the same
         self._bit_rows: dict[None, BitRows] = {}
 
     def bit_rows(self) -> BitRows:
@@ -51,11 +52,13 @@ class PaddedGrid:
         return made.get(None) or made.setdefault(None, BitRows(self.inner(self.tolls)))
 
     def set(self, cells: Index, tolls: NDArray[np.uint8]) -> None:
+        self.edits += 1
         for bit_rows in self._bit_rows.values():
             bit_rows.set(cells, tolls != 0)
         self.inner(self.tolls)[cells] = tolls
 
     def fill(self, tolls: NDArray[Any]) -> None:
+        self.edits += 1
         self.inner(self.tolls)[...] = tolls
         for bit_rows in self._bit_rows.values():
             bit_rows.fill(self.inner(self.tolls))

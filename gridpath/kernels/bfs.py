@@ -8,6 +8,11 @@ Right because: labels leave the queue in order of length, so a later one at the 
 keeping only if it has more budget left. One counter a cell therefore replaces K + 1 layers.
 Costs: O(moves) a label, and at most K + 1 labels a cell.
 
+A move usually spends just the *toll* of the cell that it enters. A label then joins the queue with
+that toll unpaid, and pays it on leaving. Each counter begins at its cell's toll, and holds the most
+`remaining` that has been offered to the cell. So a move takes one comparison, and never reads the
+map. With a table of spends, a move pays at once and the counters begin at 0.
+
 Given `seen`, a table of cells by budgets, it keeps every new (cell, remaining) instead, which is
 the textbook's layered search.
 
@@ -20,8 +25,8 @@ from typing import Annotated
 
 from gridpath.jit import Buffer, Constant, Kept, helper
 from gridpath.jit.vectors import count_bits, load_word, lowest_bit, prefetch
-from gridpath.kernels.graph import MOVE_SIZE, corner_allows, end_spend, start_spend
-from gridpath.kernels.labels import LabelState, after_move
+from gridpath.kernels.graph import MOVE_SIZE, corner_allows, end_spend, move_spend, standing_spend, start_spend
+from gridpath.kernels.labels import LabelState
 from gridpath.kernels.protocol import (
     CELL_BITS,
     CELL_MASK,
@@ -29,6 +34,7 @@ from gridpath.kernels.protocol import (
     IMPROVED,
     PAUSED,
     QUEUE_FULL,
+    SOLID,
     TAPE_FULL,
     contains,
 )
@@ -71,6 +77,9 @@ def advance(state: BfsState) -> int:
     # An inner loop may run on into the next level, unless each level must be inspected first.
     inspects_levels = state.lengths is not None or state.drops_beaten or state.most_length
     may_span_levels = only_goal >= 0 and not inspects_levels
+    to_beat = state.best + unpaid(state, max(only_goal, 0))  # by a label that is queued at the goal
+    if state.tolls[max(only_goal, 0)] == SOLID:
+        to_beat = CELL_MASK
     while state.work < state.stop:
         if 2 * state.end > capacity:
             compact_queue(state)
@@ -99,17 +108,17 @@ def advance(state: BfsState) -> int:
                 begin_level(state)
                 stop = max(state.end, state.head + LEAST_RUN * may_span_levels)
                 may_arrive = only_goal < 0
-            may_arrive |= is_arrival(state, only_goal)
+            may_arrive |= is_arrival(state, only_goal, to_beat)
             if may_arrive and note_arrival(state, state.work - first):
                 status = IMPROVED
                 break
-            if only_goal >= 0 and state.best_remaining[only_goal] > state.best:
+            if only_goal >= 0 and state.best_remaining[only_goal] > to_beat:
                 stop = state.head + 1  # a label at the goal is queued, so check each label
             stop = min(stop, first + room)
             if STEADINESS * noise <= 16 * (size + 1) or len(state.steps) > MOST_RAGGED_MOVES:
-                run_steady(state, stop, only_goal, tape_offset)
+                run_steady(state, stop, only_goal, to_beat, tape_offset)
             else:
-                run_ragged(state, stop, only_goal, tape_offset)
+                run_ragged(state, stop, only_goal, to_beat, tape_offset)
         state.work += state.head - first
         state.written += state.head - first
         if status:
@@ -118,21 +127,21 @@ def advance(state: BfsState) -> int:
 
 
 @helper
-def run_steady(state: BfsState, stop: int, goal: int, tape_offset: int) -> None:
+def run_steady(state: BfsState, stop: int, goal: int, to_beat: int, tape_offset: int) -> None:
     """Expand labels up to `stop` with branches, which the CPU predicts well on a regular front."""
     while True:
         last = min(stop, state.level_end)
         while state.head < last:
             expand(state, tape_offset, True)
-        if state.head == stop or state.head == state.end or state.best_remaining[goal] > state.best:
+        if state.head == stop or state.head == state.end or state.best_remaining[goal] > to_beat:
             return
         state.level_end, state.length = state.end, state.length + 1
 
 
 @helper
-def run_ragged(state: BfsState, stop: int, goal: int, tape_offset: int) -> None:
+def run_ragged(state: BfsState, stop: int, goal: int, to_beat: int, tape_offset: int) -> None:
     """Do what `run_steady` does, but without branches, not even one for the end of a level."""
-    while not is_arrival(state, goal):
+    while not is_arrival(state, goal, to_beat):
         expand(state, tape_offset, False)
         if state.head == stop or state.head == state.end:
             return
@@ -141,12 +150,16 @@ def run_ragged(state: BfsState, stop: int, goal: int, tape_offset: int) -> None:
 
 
 @helper
-def is_arrival(state: BfsState, goal: int) -> bool:
+def is_arrival(state: BfsState, goal: int, to_beat: int) -> bool:
     """Return whether the next label is at this goal, with more budget left than any before it."""
-    return (
-        state.queue[state.head] & CELL_MASK == goal
-        and state.queue[state.head] >> CELL_BITS > state.best
-    )
+    label = state.queue[state.head]
+    return label & CELL_MASK == goal and label >> CELL_BITS > to_beat
+
+
+@helper
+def unpaid(state: BfsState, cell: int) -> int:
+    """Return what a queued label has yet to pay for its own cell."""
+    return state.tolls[cell] if state.spends is None else 0
 
 
 @helper
@@ -156,25 +169,28 @@ def expand(state: BfsState, tape_offset: int, branch: bool) -> None:
     Without `branch` it writes every new label, but moves the queue's end only past the useful ones.
     """
     queue, best_remaining, moves = state.queue, state.best_remaining, len(state.steps)
-    cell, remaining = queue[state.head] & CELL_MASK, queue[state.head] >> CELL_BITS
+    cell = queue[state.head] & CELL_MASK
+    remaining = (queue[state.head] >> CELL_BITS) - unpaid(state, cell)
     kept = 0  # the label's mask for the tape
     if remaining > state.best:
-        # The CPU cannot foresee which rows a corridor will enter.
-        prefetch(best_remaining, cell + state.reach)
-        prefetch(best_remaining, cell - state.reach)
-        prefetch(state.tolls, cell + state.reach)
-        prefetch(state.tolls, cell - state.reach)
+        if not branch:  # the CPU cannot foresee which rows a winding corridor will enter
+            prefetch(best_remaining, cell + state.reach)
+            prefetch(best_remaining, cell - state.reach)
         for move in range(moves):
             near, row = cell + state.steps[move], move * MOVE_SIZE
-            new, old = after_move(state, remaining, cell, row, near), best_remaining[near]
+            new = remaining
+            if state.spends is not None:
+                new = max(0, remaining - move_spend(state, cell, row))
             if state.has_corner_rule:
                 new *= corner_allows(state, cell, row)
-            keep, queued = new > old, max(old, new)
+            old = best_remaining[near]
+            keep = new > old
             if state.seen is not None:
-                keep, queued = first_visit(state.seen, near * (state.budget + 1), new), max(new, 0)
+                left = new - (standing_spend(state, near) if state.spends is None else 0)
+                keep = first_visit(state.seen, near * (state.budget + 1), left)
             if keep or not branch:
                 best_remaining[near] = max(old, new)
-                queue[state.end] = queued << CELL_BITS | near
+                queue[state.end] = (new << CELL_BITS) + near
                 state.end += keep
                 kept = kept | 1 << (moves - 1 - move) if branch else 2 * kept + keep
     if state.tape is not None:
@@ -184,14 +200,15 @@ def expand(state: BfsState, tape_offset: int, branch: bool) -> None:
 
 @helper
 def begin(state: BfsState) -> None:
-    """Clear the counters of the last search, whose labels are all queued. Queue the starts."""
+    """Reset the counters of the last search, whose labels are all queued. Queue the starts."""
     for i in range(state.end):
-        state.best_remaining[state.queue[i] & CELL_MASK] = 0
+        cell = state.queue[i] & CELL_MASK
+        state.best_remaining[cell] = unpaid(state, cell)
     state.written = state.end = 0
     state.begun = 1
     for i in range(len(state.starts)):
         start = state.starts[i]
-        remaining = state.budget + 1 - start_spend(state, start)
+        remaining = state.budget + 1 - start_spend(state, start) + unpaid(state, start)
         if remaining > state.best_remaining[start]:
             state.best_remaining[start] = remaining
             state.queue[state.end] = remaining << CELL_BITS | start
@@ -209,7 +226,8 @@ def begin_level(state: BfsState) -> None:
             # be expanded, so the others get a `remaining` of 0.
             if state.queue[i] >> CELL_BITS < state.best_remaining[cell] and state.seen is None:
                 state.queue[i] = cell
-            if state.lengths is not None and state.queue[i] >> CELL_BITS > end_spend(state, cell):
+            owed = unpaid(state, cell) + end_spend(state, cell)
+            if state.lengths is not None and state.queue[i] >> CELL_BITS > owed:
                 state.lengths[cell] = state.lengths[cell] or state.length
 
 
@@ -243,11 +261,12 @@ def note_arrival(state: BfsState, numbering: int) -> bool:
     if len(goals) < state.level_end - state.head:
         most = 0
         for i in range(len(goals)):
-            most = max(most, state.best_remaining[goals[i]])
+            most = max(most, state.best_remaining[goals[i]] - unpaid(state, goals[i]))
         if most <= before:
             return False
     for i in range(state.head, state.level_end):
-        cell, remaining = state.queue[i] & CELL_MASK, state.queue[i] >> CELL_BITS
+        cell = state.queue[i] & CELL_MASK
+        remaining = (state.queue[i] >> CELL_BITS) - unpaid(state, cell)
         if remaining > state.best and contains(goals, cell):
             state.best, state.traced_cell, state.traced = remaining, cell, numbering + i
             state.made, state.unread = numbering + state.end, numbering + state.head

@@ -11,14 +11,16 @@ from gridpath.model.surface import Surface
 Positions = NDArray[np.int64]  # one position a row, in reading order
 
 
-def outline(mask: NDArray[Any]) -> Positions:
+def outline(mask: NDArray[Any], is_hex: bool) -> Positions:
     """Return the cells of a mask that lack a neighbour in it along some axis.
 
     Only these can be nearest a cell outside the mask, since any other has a nearer neighbour.
+    Hexagons also have neighbours along the diagonals.
     """
     is_inner = mask.copy()
     for axis in range(mask.ndim):
-        inner, whole = is_inner.swapaxes(0, axis), mask.swapaxes(0, axis)
+        inner = is_inner.swapaxes(0, axis)
+        whole = inner.copy() if is_hex else mask.swapaxes(0, axis)
         inner[1:] &= whole[:-1]
         inner[:-1] &= whole[1:]
         inner[0] = inner[-1] = False

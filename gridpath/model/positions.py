@@ -91,7 +91,7 @@ def distinct_ends(
 
 
 def _mask(shape: Position, cells: Any) -> NDArray[np.bool_]:
-    mask = np.asarray(cells)
+    mask = cells.filled(False) if hasattr(cells, "filled") else np.asarray(cells)
     if mask.shape != shape:
         raise GridError(f"the mask is {size_text(mask.shape)} but the map is {size_text(shape)}")
     return mask

@@ -10,13 +10,12 @@ from gridpath.engine import memory
 from gridpath.engine.graph import NOTHING
 from gridpath.engine.problem import Problem
 from gridpath.kernels import bfs
-from gridpath.kernels.protocol import QUEUE_FULL
-from gridpath.solvers.labels import LabelSearch
+from gridpath.kernels.protocol import QUEUE_FULL, SOLID
+from gridpath.solvers.labels import LabelSearch, counter_type
 from gridpath.solvers.search import BASICS, FOREVER, Window
 from gridpath.solvers.tape import first_chunk
 
 QUEUE_SIZE = 1 << 15
-CLEARED_PER_LABEL = 64  # counters that can be cleared in the time that one label takes
 MOST_TABLE_BYTES = 1 << 30
 
 
@@ -47,7 +46,7 @@ class Bfs(LabelSearch):
         tape_type = np.uint8 if len(steps) <= 8 else np.uint32
         return bfs.BfsState(
             path=NOTHING,
-            best_remaining=self._counters(),
+            best_remaining=memory.empty(graph.padded.size, counter_type(self.problem.budget)),
             # A tuple's length is a constant of the kernel, which unrolls the loop over a few moves.
             steps=steps if len(steps) in (4, 6, 8) else array("q", steps),
             step_of_bit=array("q", steps[::-1]),
@@ -64,8 +63,20 @@ class Bfs(LabelSearch):
 
     def _begin(self) -> None:
         super()._begin()
+        if self._bound.prepared_for != self.problem.graph.padded.edits:
+            self._reset_counters()
         if self.problem.limit is not None:
             self.state.most_length = min(int(self.problem.limit) + 1, FOREVER)
+
+    def _reset_counters(self) -> None:
+        """Give each counter the `remaining` that a label must beat in order to enter its cell."""
+        graph, counters = self.problem.graph, np.asarray(self.state.best_remaining)
+        counters[:] = 0 if graph.table else graph.padded.tolls
+        if self._floor:
+            counters += self._floor[0] - (self._floor[0] > 0)
+        if counters.itemsize > 1:  # such a budget could pay a toll of SOLID
+            np.putmask(counters, graph.padded.tolls == SOLID, np.iinfo(counters.dtype).max)
+        self.state.end, self._bound.prepared_for = 0, graph.padded.edits
 
     def _handle_status(self, status: int) -> bool:
         if status == QUEUE_FULL:
@@ -73,19 +84,18 @@ class Bfs(LabelSearch):
         return status == QUEUE_FULL or super()._handle_status(status)
 
     def reached(self) -> Window | None:
-        return self._marks()
+        graph, counters = self.problem.graph, np.asarray(self.state.best_remaining)
+        if self.problem.limit is not None:  # it may have marked cells that are past the limit
+            return None
+        tolls = graph.padded.tolls
+        marks = (counters > (0 if graph.table else tolls)) & (tolls != SOLID)
+        return graph.padded.inner(marks), (0,) * len(graph.padded.shape)
 
     def _prepare_reuse(self) -> bool:
-        """The next search clears the counters of the labels in the queue, if all are there."""
-        state = self.state
-        if self._has_grown or self._tape.has_turned or self._floor:
-            return False
-        if state.head != state.work:
-            if len(state.best_remaining) > CLEARED_PER_LABEL * state.work:
-                return False
-            np.asarray(state.best_remaining).fill(0)
-            state.end = 0
-        return True
+        """The next search resets the counters of the labels in the queue, if all are there."""
+        if self.state.head != self.state.work:
+            self._bound.prepared_for = None
+        return not (self._has_grown or self._tape.has_turned or self._floor)
 
 
 class Layered(Bfs):

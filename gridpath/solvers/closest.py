@@ -34,10 +34,11 @@ def _closest(problem: Problem, failed: Search, name: str) -> Outcome | None:
     mask, corner = visited or FieldSearch(problem).reached()
     if not mask.any():
         return None
-    goals, candidates = padded.positions(np.asarray(problem.goals)), outline(mask) + corner
-    if problem.goal_costs is not None:  # a goal may be within reach, but cost more than the limit
-        candidates = np.argwhere(mask) + corner
-    cells = padded.cells(nearest(problem.graph.surface, candidates, goals))
+    goals, surface = padded.positions(np.asarray(problem.goals)), problem.graph.surface
+    # With costs of its own, a goal may be within reach and yet over the limit.
+    is_outside = problem.goal_costs is None
+    candidates = (outline(mask, bool(surface.hex)) if is_outside else np.argwhere(mask)) + corner
+    cells = padded.cells(nearest(surface, candidates, goals))
     is_exact = problem.goal_costs is None and problem.pricing.denominator
     if visited and is_exact and isinstance(failed, Tiles):
         failed.aim_at(cells)  # its pages already hold the way to each cell

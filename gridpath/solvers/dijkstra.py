@@ -128,7 +128,12 @@ class Dijkstra(LabelSearch):
         return status in (QUEUE_FULL, OUTGROWN) or super()._handle_status(status)
 
     def reached(self) -> Window | None:
-        return self._marks()
+        if self.problem.limit is not None:  # the estimates may have hidden cells within the limit
+            return None
+        padded = self.problem.graph.padded
+        marks = np.asarray(self.state.best_remaining).reshape(padded.size, -1) != 0
+        marks = marks.any(1) if self.problem.turn_cost else marks.ravel()
+        return padded.inner(marks), (0,) * len(padded.shape)
 
     def _prepare_reuse(self) -> bool:
         """After its first path, a search drops labels without clearing the marks that they made."""

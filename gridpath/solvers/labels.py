@@ -14,7 +14,7 @@ from gridpath.engine.problem import Problem
 from gridpath.kernels.labels import LabelState
 from gridpath.kernels.protocol import PAUSED, TAPE_FULL
 from gridpath.solvers.kernel_search import SLICE, KernelSearch
-from gridpath.solvers.search import Outcome, Window
+from gridpath.solvers.search import Outcome
 from gridpath.solvers.tape import Chunk, Tape
 
 NOWHERE = (0,)  # these kernels need a goal, so a field gets one on the border, which is not reached
@@ -93,16 +93,6 @@ class LabelSearch(KernelSearch):
     def _replica(self) -> "LabelSearch":
         """Return the same search from its beginning, to make again the chunks that were let go."""
         return type(self)(self.problem, self._floor)
-
-    def _marks(self) -> Window | None:
-        """Return a mask of the cells that were reached, if the counters tell.
-
-        A search with a limit may have skipped cells that are within it, or marked others.
-        """
-        padded = self.problem.graph.padded
-        counters = np.asarray(self.state.best_remaining).reshape(padded.size, -1)
-        marks = padded.inner(counters.max(1) if counters.shape[1] > 1 else counters.ravel())
-        return (marks != 0, (0,) * marks.ndim) if self.problem.limit is None else None
 
 
 def counter_type(budget: int) -> type[np.unsignedinteger[Any]]:

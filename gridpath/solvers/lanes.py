@@ -95,7 +95,7 @@ def exact_lanes(
         if width.dtype == np.int64:  # too high a step is cut off, so it need not fit
             reach = min(reach // 2 - 4, MOST_EXACT_STEP // q)
         else:
-            reach = reach - 2 * most - 1 if 8 * most < reach else 0
+            reach = reach - 2 * max(most, 1) - 1 if 8 * most < reach else 0
         if is_octile and is_ratio_exact:
             reach = min(reach, p - 2)
         if not is_uniform and 1 << step_bits <= cells:  # the steps must not carry into the price

@@ -112,7 +112,7 @@ class PricedWalls(Search):
         # The answer costs from `least` to `most`. Prices were rounded down, so the path that fits
         # may cost a little more than it seemed to.
         half_step = problem.cost_range.least_positive / 2
-        least, most = trials[0].bound(budget), min(fitting) * 1.002 + half_step
+        least, most = trials[0].bound(budget), min(fitting) * 1.002 + 2 * half_step
         bounds = yield from self._bounds(trials, most)
         room = max(_small_part(least, min(fitting)), half_step)
         while True:

@@ -25,6 +25,7 @@ _PLACING = "resolution", "origin"  # A map opens even if these are unusable.
 _MODES = "trinary", "scale", "raw"
 _UNKNOWN_GREY = 205  # Map savers write this, even beside thresholds that would make it free.
 _MOST_CHARACTERS = 1 << 20
+_MOST_DEPTH = 50  # PyYAML takes quadratic time in the depth.
 _YAML_LINE = re.compile(
     rf"""\s*([#{{}}\]]|- |["']?({"|".join(_KEYS)})\b(?! \w+ \w)|["']?\w+["']?\s*:\s+\S)"""
 )
@@ -141,8 +142,6 @@ def _settings(text: str, notes: list[str]) -> dict[str, str]:
     except yaml.MarkedYAMLError as error:
         place = f"line {error.problem_mark.line + 1}: " if error.problem_mark else ""
         raise GridError(f"{place}this is not valid YAML: {quote(error.problem, 100)}") from None
-    except RecursionError:
-        raise GridError("the YAML is nested too deep") from None
     except (yaml.YAMLError, UnicodeError):
         raise GridError("this is not valid YAML: it holds a character that YAML forbids") from None
 
@@ -172,8 +171,14 @@ class _Loader(yaml.BaseLoader):
 
 def _top_level(text: str) -> dict[str, str]:
     """Return the relevant settings as text. The items of `origin` are joined by commas."""
-    if any(isinstance(token, yaml.AliasToken) for token in yaml.scan(text)):
-        raise GridError("it uses a YAML alias, which may expand without limit; write it out")
+    depth = 0
+    for event in yaml.parse(text, yaml.BaseLoader):
+        if isinstance(event, yaml.AliasEvent):
+            raise GridError("it uses a YAML alias, which may expand without limit; write it out")
+        depth += isinstance(event, yaml.CollectionStartEvent)
+        depth -= isinstance(event, yaml.CollectionEndEvent)
+        if depth > _MOST_DEPTH:
+            raise GridError("the YAML is nested too deep")
     roots = [root for root in yaml.load_all(text, _Loader) if isinstance(root, dict)]
     if len(roots) > 1:
         raise GridError("the YAML holds several documents; keep just the map's")
