@@ -20,7 +20,7 @@ and place, and two masks that say from which neighbour each cell took its value.
 
 from typing import Annotated
 
-from gridpath.jit import Buffer, Kept, Vector, helper
+from gridpath.jit import Buffer, Vector, helper
 from gridpath.jit.vectors import (
     bits,
     count_bits,
@@ -55,15 +55,16 @@ RECORD = 3  # the items of one record on the tape
 class SweepState(LabelState):
     # The window's cell (row, column) is in `tolls` at corner + row * row_step + column *
     # column_step, which can flip it or turn it.
-    corner: Kept
-    row_step: Kept
-    column_step: Kept
-    rows: Kept
-    columns: Kept
+    corner: int
+    row_step: int
+    column_step: int
+    rows: int
+    columns: int
 
-    stride: Kept  # from one diagonal to the next
-    start: Kept  # this and `goal` are places in the layout by diagonals
-    goal: Kept
+    diagonals: int
+    stride: int  # from one diagonal to the next
+    start: int  # this and `goal` are places in the layout by diagonals
+    goal: int
     laid_tolls: Buffer  # the tolls by diagonals, as `best_remaining` is
     laid: int  # how many diagonals have been laid out
     floor: Vector  # a counter must beat this: 0, or the maximum in lanes that a thin map lacks
@@ -71,11 +72,11 @@ class SweepState(LabelState):
     tape: Annotated[Buffer | None, "int64"]
 
     this_pass: int
-    last_pass: Kept  # the last pass whose paths are sure to lie within the window
+    last_pass: int  # the last pass whose paths are sure to lie within the window
     current: int  # the diagonal being relaxed
     flowing: int  # whether the last diagonal changed, so that the next is due
     dirty: Buffer  # a bit for each block beside a change
-    words: Kept  # how many items of `dirty` each diagonal has
+    words: int  # how many items of `dirty` each diagonal has
     # This is a ring of dirty diagonals. Those from `head` to `pass_end` are due in this pass, and
     # those from there to `end` in the next.
     agenda: Buffer
@@ -157,7 +158,7 @@ def relax(state: SweepState, at: int, floor: Vector) -> int:
     changed = bits(is_better)
     if state.tape is not None:
         is_back = backward > forward
-        state.tape[state.written] = state.this_pass * len(counters) + at
+        state.tape[state.written] = state.this_pass * state.diagonals * state.stride + at
         state.tape[state.written + 1] = bits(is_back)
         state.tape[state.written + 2] = bits(is_back & (south > east) | ~is_back & (north > west))
         state.written += RECORD * (changed != 0)
@@ -211,35 +212,51 @@ def end_pass(state: SweepState) -> int:
 
 @helper
 def lay_strip(state: SweepState) -> None:
-    """Copy the next strip of diagonals from the map."""
+    """Copy the next strip of diagonals from the map, and clear their counters.
+
+    Only the lanes in and beside the window are prepared. A solid fence keeps the search inside, so
+    it does not matter what the tolls beyond are.
+    """
     stride, first = state.stride, state.laid
-    state.laid = last = min(first + STRIP, len(state.dirty) // state.words)
-    for i in range(first * stride, last * stride):
-        state.laid_tolls[i] = SOLID
-    for i in range(first * stride, last * stride):
-        state.best_remaining[i] = 0
-    top = max(0, first - MARGIN - state.columns + 1) // SQUARE * SQUARE
+    state.laid = last = min(first + STRIP, state.diagonals)
+    top = max(0, first - MARGIN - state.columns - 1) // LANES * LANES
     bottom = min(state.rows, last - MARGIN)
-    for row in range(top, bottom, SQUARE):
+    for block in range(top, bottom, LANES):  # in this order, each cache line is finished at once
         for diagonal in range(first, last, SQUARE):
-            lay_square(state, row, diagonal)
+            for row in range(block, min(block + LANES, bottom), SQUARE):
+                lay_square(state, row, diagonal)
+    low, high = max(0, top - 1), min((bottom + 2) // LANES * LANES + LANES + 1, stride)
+    for diagonal in range(first, last):
+        at = diagonal * stride
+        for i in range(at + low, at + high):
+            state.best_remaining[i] = 0
+        state.best_remaining[at + stride - 1] = 0  # which is also above the first row
+        left_edge = diagonal - MARGIN + 1  # the row in which this diagonal has column -1
+        state.laid_tolls[at + min(max(left_edge, 0), state.rows)] = SOLID
+        if left_edge > state.columns:
+            state.laid_tolls[at + min(left_edge - 1 - state.columns, state.rows)] = SOLID
+        state.laid_tolls[at + state.rows] = state.laid_tolls[at + stride - 1] = SOLID
     state.work += STRIP * (1 + max(0, bottom - top) // LANES)
 
 
 @helper
 def lay_square(state: SweepState, top: int, diagonal: int) -> None:
-    """Lay out SQUARE rows of SQUARE diagonals, by one transposition if all are in the window."""
+    """Lay out SQUARE rows of SQUARE diagonals, by one transposition if the buffers allow it."""
     down, right, stride = state.row_step, state.column_step, state.stride
     column = diagonal - MARGIN - top  # of the first cell; each row starts one further left
-    inside = top + SQUARE <= state.rows and SQUARE - 1 <= column <= state.columns - SQUARE
-    if inside and abs(right) == 1:
-        flip = (SQUARE - 1) * (right < 0)  # memory is read upward, so from a flipped run's end
-        source = state.corner + top * down + (column + flip) * right
+    if not -SQUARE < column < state.columns + SQUARE:
+        return
+    flip = (SQUARE - 1) * (right < 0)  # memory is read upward, so from a flipped run's end
+    source, skew = state.corner + top * down + (column + flip) * right, down - right
+    end = source + (SQUARE - 1) * skew
+    can_read = min(source, end) >= 0 and max(source, end) + SQUARE <= len(state.tolls)
+    can_write = top + SQUARE <= stride and diagonal + SQUARE <= state.laid
+    if can_read and can_write and abs(right) == 1:
+        for row in range(LANES, LANES + SQUARE):  # prefetch the square that is a block further down
+            prefetch(state.tolls, source + row * skew)
         target = (diagonal + flip) * stride + top
-        for row in range(2 * SQUARE, 3 * SQUARE):  # prefetch the square that is two further down
-            prefetch(state.tolls, source + row * (down - right))
         laid, like = state.laid_tolls, state.square_row
-        transpose(state.tolls, source, down - right, laid, target, stride * right, like)
+        transpose(state.tolls, source, skew, laid, target, stride * right, like)
         return
     for row in range(top, min(top + SQUARE, state.rows)):
         first = diagonal - MARGIN - row
@@ -260,7 +277,7 @@ def trace(state: SweepState) -> int:
         cell = state.corner + row * state.row_step + column * state.column_step
         state.path[state.untraced - 1] = cell
         lane = row % LANES
-        wanted = state.traced_pass * len(state.best_remaining) + state.traced - lane
+        wanted = state.traced_pass * state.diagonals * state.stride + state.traced - lane
         while state.untraced > 1 and position >= 0 and state.tape[position] != wanted:
             position -= RECORD
         if state.untraced == 1 or position < 0:

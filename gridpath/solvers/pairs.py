@@ -61,3 +61,7 @@ class Sweeps(Search):
 
     def bound(self) -> int:
         return self._queue[0][0] if self._queue else FOREVER
+
+    def release(self) -> None:
+        for sweep in self._sweeps.values():
+            sweep.release()

@@ -19,6 +19,7 @@ from gridpath.solvers.tape import Tape, first_chunk
 
 FIRST_MARGIN = 64
 MARGIN_GROWTH = 6
+MOST_KEPT_CELLS = 1 << 25  # of a window whose buffers are left for the next query
 
 
 class Sweep(LabelSearch):
@@ -48,49 +49,57 @@ class Sweep(LabelSearch):
         return (right, down) if down.size > 3 * right.size else (down, right)
 
     def _allocate(self) -> sweep.SweepState:
-        down, right = self._window()
-        # A diagonal has a lane for each row and a solid one, in whole blocks unless it is short.
-        stride = down.size + 1 if down.size < LANES // 2 else (down.size // LANES + 1) * LANES
-        diagonals = down.size + right.size - 1 + 2 * sweep.MARGIN
-        blocks = -(-stride // LANES)
-        words = blocks // sweep.WORD_BLOCKS + 1
-        size = (diagonals * stride // LANES + 3) * LANES  # a block may run past the end
         counter = counter_type(self.problem.budget)
-        floor = np.zeros(LANES, counter)
-        floor[stride:] = np.iinfo(counter).max
         return sweep.SweepState(
             path=NOTHING,
-            best_remaining=memory.empty(size, counter),
-            laid_tolls=memory.empty(size, np.uint8),
-            corner=self.problem.graph.padded.origin + down.origin + right.origin,
-            row_step=down.step,
-            column_step=right.step,
-            rows=down.size,
-            columns=right.size,
-            stride=stride,
-            start=(down.start + right.start + sweep.MARGIN) * stride + down.start,
-            goal=(down.goal + right.goal + sweep.MARGIN) * stride + down.goal,
-            last_pass=-1 if self._is_whole else self._margin,
-            floor=floor,
+            best_remaining=np.empty(0, counter),
+            floor=np.zeros(LANES, counter),
             square_row=np.zeros(sweep.SQUARE, np.uint8),
-            dirty=np.zeros(diagonals * words, np.uint32),
-            words=words,
-            agenda=np.empty(1 << (2 * diagonals).bit_length(), np.uint32),
-            tape=first_chunk(np.int64, sweep.RECORD * blocks) if self.problem.wants_path else None,
+            laid_tolls=np.empty(0, np.uint8),
+            dirty=np.empty(0, np.uint32),
+            agenda=np.empty(0, np.uint32),
+            tape=NOTHING if self.problem.wants_path else None,
         )
 
     def _begin(self) -> None:
         super()._begin()
-        self.state.current = self.state.start // self.state.stride
+        state, (down, right) = self.state, self._window()
+        # A diagonal has a lane for each row and a solid one, in whole blocks unless it is short.
+        stride = down.size + 1 if down.size < LANES // 2 else (down.size // LANES + 1) * LANES
+        blocks = -(-stride // LANES)
+        state.corner = self.problem.graph.padded.origin + down.origin + right.origin
+        state.row_step, state.column_step = down.step, right.step
+        state.rows, state.columns = down.size, right.size
+        state.diagonals = down.size + right.size - 1 + 2 * sweep.MARGIN
+        state.stride, state.words = stride, blocks // sweep.WORD_BLOCKS + 1
+        state.current = down.start + right.start + sweep.MARGIN
+        state.start = state.current * stride + down.start
+        state.goal = (down.goal + right.goal + sweep.MARGIN) * stride + down.goal
+        state.last_pass = -1 if self._is_whole else self._margin
+        state.floor[:stride], state.floor[stride:] = 0, (1 << 8 * state.floor.itemsize) - 1
+
+        size = (state.diagonals * stride // LANES + 3) * LANES  # a block may run past the end
+        if size > len(state.best_remaining):
+            state.best_remaining = memory.empty(size, state.floor.dtype)
+            state.laid_tolls = memory.empty(size, np.uint8)
+        state.dirty = np.zeros(state.diagonals * state.words, np.uint32)
+        if 2 * state.diagonals >= len(state.agenda):
+            state.agenda = np.empty(1 << (2 * state.diagonals).bit_length(), np.uint32)
+        if state.tape is not None:  # a replica must cut its tape into the same chunks
+            state.tape = first_chunk(np.int64, sweep.RECORD * blocks)
+        state.written = 0
+
+    def _prepare_reuse(self) -> bool:
+        return len(self.state.best_remaining) <= MOST_KEPT_CELLS
 
     def _handle_status(self, status: int) -> bool:
         if status not in (OUTGROWN, EXHAUSTED) or self._is_whole:
             return super()._handle_status(status)
-        old, self._earlier_passes = self.state, self.state.this_pass
+        state, self._earlier_passes = self.state, self.state.this_pass
+        progress = {"work": state.work, "labels": state.labels, "best": state.best}
         self._margin, self._tape = self._margin * MARGIN_GROWTH, Tape()
-        self._take_buffers()
         self._begin()
-        self.state.update(work=old.work, labels=old.labels, best=old.best)
+        state.update(**progress)
         return True
 
     def _replica(self) -> LabelSearch:

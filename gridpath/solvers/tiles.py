@@ -34,7 +34,7 @@ MOST_PAGE_BYTES = 700 << 20
 MOST_TABLE_BYTES = 128 << 20
 MOST_KEPT_BYTES = 96 << 20  # of pages that are left for the next query
 LAG = 12  # steps by which each wall delays a page, so that the pages under it are final first
-WALLS_FIRST_LAG = 1 << 26  # so long that, in effect, each layer is finished before the next
+WALLS_FIRST_LAG = 1 << 22  # so long that, in effect, each layer is finished before the next
 
 
 class Tiles(RouteSearch):

@@ -23,12 +23,15 @@ FIRST_PAGE = 30
 
 # A row of `headers`: the page's place in `table`, its tile's first position, its count of walls,
 # and the key under which it waits. A key is a price plus the estimate of the rest of the path.
-SLOT, TOP, LEFT, LAYER, KEY, HEADER_SIZE = range(6)
+SLOT, TOP, LEFT, LAYER, KEY, TIE, HEADER_SIZE = range(7)
 IDLE = (1 << 63) - 1  # the key of a page that has nothing new
 
-PAGE_BITS = 24  # an entry of the heap is an order, and then the page, with the newest first
+# An entry of the heap is an order, a distance from the goals, and a page. A header's TIE holds the
+# last two. Of the pages that tie, the nearest is first, so a search heads straight for its goal.
+PAGE_BITS, DISTANCE_BITS = 21, 9
 PAGE_MASK = (1 << PAGE_BITS) - 1
-LAST_ORDER = (1 << 38) - 1
+ORDER_SHIFT = PAGE_BITS + DISTANCE_BITS
+LAST_ORDER = (1 << 63 - ORDER_SHIFT) - 1
 
 
 class TileState(RouteState):
@@ -145,6 +148,7 @@ def open_page(state: TileState, slot: int, top: int, left: int, walls: int) -> i
         headers, at = state.headers, page * HEADER_SIZE
         headers[at + SLOT], headers[at + TOP], headers[at + LEFT] = slot, top, left
         headers[at + LAYER], headers[at + KEY] = walls, IDLE
+        headers[at + TIE] = tie_breaker(state, top, left) << PAGE_BITS | PAGE_MASK - page
         state.table[slot] = page
         state.page_count += 1
         # Between queries the caches go cold, so fetch this tile's cells and room for a later page.
@@ -153,6 +157,14 @@ def open_page(state: TileState, slot: int, top: int, left: int, walls: int) -> i
         for row in range(0, len(state.lanes) + 2, 2):
             prefetch(state.pages, start_of(state, page + 3) + row * len(state.lanes))
     return page
+
+
+@helper
+def tie_breaker(state: TileState, top: int, left: int) -> int:
+    """Return roughly how many tiles a straight line from this one to the goals' box crosses."""
+    down = gap(top, state.goal_top - len(state.lanes), state.goal_bottom)
+    across = gap(left, state.goal_left - len(state.lanes), state.goal_right)
+    return min(down + across + 2 * max(down, across) >> 5, (1 << DISTANCE_BITS) - 1)
 
 
 @helper
@@ -171,7 +183,7 @@ def beats_best(state: TileState, price: int, walls: int) -> bool:
 @helper
 def entry_of(state: TileState, page: int, key: int, walls: int) -> int:
     order = min((key >> state.shift) + walls * state.lag, LAST_ORDER)
-    return order << PAGE_BITS | PAGE_MASK - page
+    return order << ORDER_SHIFT | state.headers[page * HEADER_SIZE + TIE]
 
 
 @helper

@@ -24,7 +24,7 @@ from gridpath.kernels.tiles.pages import (
     KEY,
     LAYER,
     LEFT,
-    PAGE_BITS,
+    ORDER_SHIFT,
     PAGE_MASK,
     SLOT,
     TOP,
@@ -123,7 +123,7 @@ def search(state: TileState) -> int:
         elif state.heap_size:
             entry = pop(state)
             page = PAGE_MASK - (entry & PAGE_MASK)
-            state.order = max(state.order, entry >> PAGE_BITS)
+            state.order = max(state.order, entry >> ORDER_SHIFT)
             state.first_order = state.first_order or state.order
         else:
             return EXHAUSTED
