@@ -1,8 +1,12 @@
 """`auto`: which search gets the next turn. All of that policy is in this file.
 
-No search is quickest everywhere. `COURSE` lists them in order of preference, each with an
-*allowance*: the work that it may have done, given the progress that it reports. Times are estimated
-from counted work, never read from a clock, so a query takes the same course on every machine.
+No search is quickest everywhere. `tiles` is best on open and winding maps, `sweep` among scattered
+walls with a budget, and `bfs` in corridors. `COURSE` lists them in order of preference, each with a
+function that gives its *allowance*: the work up to which it may now run, or 0.
+
+*Work* is a search's count of its own steps, and a *label* is one way to reach a cell. Times are in
+nanoseconds. They are estimated from work, never read from a clock, so a query takes the same course
+on every machine. The constants were fitted to the benchmark's real and generated maps.
 """
 
 import math
@@ -19,17 +23,16 @@ from gridpath.solvers.search import FOREVER, Search
 from gridpath.solvers.tiles import Tiles
 
 FIRST_TURN = 500  # work, which is enough for a short query by any search
-LEAST_TURN = 150_000  # ns; changing turns takes Python several microseconds
-SCOUT_DELAY = 400_000  # ns; most queries end sooner, and so never pay for the scout
-SCOUT_SHARE = 32  # the scout gets one part in so many of the time, since it seldom succeeds
+LEAST_TURN = 150_000  # ns, since changing turns takes Python several microseconds
+SCOUT_DELAY = 600_000  # ns; most queries end sooner, and so never pay for the scout
+LONG_SHOT = 64  # a search that is unlikely to win still gets one part in so many of the time
 PROBE_REWARD = 3  # labels that `dijkstra` may take for each step by which it nears the goal
 AIMED_LABEL = 3  # a label of A* takes as long as so many of a search with no estimate
-BFS_LABEL = 9  # ns that `bfs` takes for a label in corridors, where vector searches lose to it
-HEAD_START = 3500  # work of `tiles`, about what a sweep of a large map takes at the least
-LENGTH_WORK = 60  # work of `tiles`, about what a cheap pass of `sweep` takes to rule out a length
-PAGE_WORK = 7  # `tiles` takes more work than this a page among scattered walls, which suit `sweep`
-HORIZON = 4  # a path is guessed to have so many times the detours that are known so far
-TRAILING_SHARE = 16  # the rival that is behind still gets one part in so many of the time
+BFS_LABEL = 5  # ns that `bfs` takes for a label in corridors
+SWEEP_CELL = 0.4  # ns that the first pass of `sweep` takes for each cell of its window
+SWEEP_DIAGONAL = 6  # ns that a later pass takes for each diagonal, for each length it rules out
+FEW_DETOURS = 40  # until it has tried these, the pace of `tiles` towards the goal foretells the rest
+PAGE_WORK = 7  # `tiles` takes more work than this a page among scattered walls
 LEAD = 2  # how much better a rival must promise to be, since work that is split is partly lost
 PRICED_BUDGET = 16  # from here up, pricing walls may be quicker than a layer for each count
 PRICED_LAYERS = 4  # pricing walls takes about as long as so many whole layers of `tiles`
@@ -37,18 +40,13 @@ FIELD_BYTES = 192 << 20  # a field whose layers could take more first tries to d
 
 
 def _to_the_end(search: Search, course: Course) -> float:
-    """Turns grow with the time taken, so that there are few, but the scout still gets some."""
-    return (
-        search.work
-        + max(LEAST_TURN, course.nanoseconds // 3) / search.ns_per_work
-        + search.work // 8
-        + 2
-    )
+    """Turns grow with the time taken, so that there are few, but other searches still get some."""
+    return search.work + max(LEAST_TURN, course.nanoseconds // 2) / search.ns_per_work + 2
 
 
-def _scout(scout: Scout, course: Course) -> float:
-    share = course.nanoseconds // SCOUT_SHARE // scout.ns_per_work
-    return share if share > 2 * scout.work else 0
+def _long_shot(search: Search, course: Course) -> float:
+    share = course.nanoseconds // LONG_SHOT // search.ns_per_work
+    return share if share > 2 * search.work else 0
 
 
 def _jump(jump: Jump, course: Course) -> float:
@@ -76,25 +74,36 @@ def _while_aiming_pays(aimed: Dijkstra, course: Course) -> float:
     return FIRST_TURN + cells * (problem.budget + 1) // AIMED_LABEL
 
 
-def beside_bfs(search: Search) -> float:
-    """Allow the time that `bfs` would have taken to come as far."""
-    return FIRST_TURN + BFS_LABEL * search.labels / search.ns_per_work
+def _beats_bfs(search: Search, course: Course) -> bool:
+    """Return whether a search has made its labels faster than `bfs` would have."""
+    # While a path may yet be nearly direct, `bfs` would need far more labels to come as far.
+    is_direct = 5 * (search.bound() - course.least_length) < min(course.least_length, 2000)
+    return search.work * search.ns_per_work <= BFS_LABEL * search.labels * (1 + is_direct)
 
 
 def _before_bfs(tiles: Tiles, course: Course) -> float:
-    return min(beside_bfs(tiles), _to_the_end(tiles, course))
+    if tiles.work and not _beats_bfs(tiles, course):
+        return _long_shot(tiles, course)
+    return min(_to_the_end(tiles, course), 3 * tiles.work or FIRST_TURN)
+
+
+def _first_pass(course: Course) -> float:
+    """Estimate the time of the first pass of `sweep`, whose window has a margin round the ends."""
+    return SWEEP_CELL * min((course.least_length / 2 + 128) ** 2, course.problem.graph.padded.size)
 
 
 def _before_sweep(tiles: Tiles, course: Course) -> float:
-    """Allow the time that `sweep` would have taken to come as far, unless the walls suit `sweep`."""
-    if Sweeps in course.searches:
+    """Let `tiles` go first, while it may finish in part of the time that `sweep` would need."""
+    if Sweeps in course.searches or tiles.work > FIRST_TURN + PAGE_WORK * tiles.page_count:
         return 0
-    state = tiles.state
-    lengths, covered = state.order - state.first_order, course.least_length - state.nearest
-    if lengths < 8 and tiles.work * course.least_length > 2 * HEAD_START * max(covered, 1):
-        return FIRST_TURN  # it is stuck among paths that all tie, which a sweep takes in one pass
-    by_lengths = HEAD_START + LENGTH_WORK * lengths
-    return min(beside_bfs(tiles), by_lengths, FIRST_TURN + PAGE_WORK * tiles.page_count)
+    state, least, time = tiles.state, course.least_length, tiles.work * tiles.ns_per_work
+    detours = state.order - state.first_order
+    allowed = (LEAST_TURN + _first_pass(course)) / 4 + SWEEP_DIAGONAL * detours * least
+    if detours < FEW_DETOURS:
+        time = time * least // max(least - state.nearest, 1)
+    if time >= allowed:
+        return 0
+    return min(_before_bfs(tiles, course), max(allowed / tiles.ns_per_work, 1.3 * tiles.work))
 
 
 def _race(search: Search, course: Course) -> float:
@@ -103,43 +112,26 @@ def _race(search: Search, course: Course) -> float:
     Both rule out lengths from the shortest up, so each one's time so far foretells the rest.
     """
     if not search.work:
-        return _to_the_end(search, course)
-    least, rivals = course.least_length, [course.searches[each] for each in (Tiles, Sweeps)]
+        return (LEAST_TURN + _first_pass(course)) / search.ns_per_work
+    least, rivals = course.least_length, (course.searches[Tiles], course.searches[Sweeps])
     detours = {rival: max(0, rival.bound() - least) for rival in rivals if not rival.has_given_up}
-    most = max(detours.values())
-    # While a path may yet be nearly direct, `bfs` needs far more labels than these have made.
-    margin = 4 if 5 * most < min(least, 2000) else 1
+    length = least + 2 * max(detours.values()) + 8  # a guess at the answer
 
     def forecast(rival: Search) -> float:
-        time, (last_time, last_labels) = (
-            rival.work * rival.ns_per_work,
-            course.last_turns.get(rival, (0, 0)),
-        )
-        if (
-            max(
-                time - margin * BFS_LABEL * rival.labels,
-                last_time - 2 * margin * BFS_LABEL * last_labels,
-            )
-            > margin * LEAST_TURN
-        ):
-            return FOREVER
-        if time * TRAILING_SHARE < course.nanoseconds:  # its early pace may have been misleading
-            return 0
-        lengths = HORIZON * most + 8 + least - rival.bound()
-        return time * lengths / (detours[rival] + 6) / (LEAD if rival is course.latest else 1)
+        pace = rival.work * rival.ns_per_work / (detours[rival] + 4)
+        return pace * (length - rival.bound()) / (LEAD if rival is course.latest else 1)
 
-    if forecast(search) == min(map(forecast, detours)) < FOREVER:
+    runners = [rival for rival in detours if _beats_bfs(rival, course)]
+    if search is min(runners, key=forecast, default=None):
         return min(_to_the_end(search, course), 2 * search.work + FIRST_TURN)
-    return 0
+    return _long_shot(search, course)
 
 
 def _before_pricing(tiles: Tiles, course: Course) -> float:
-    """`tiles` goes first, and gets its turns back if pricing takes as long as all its layers might."""
+    """Let `tiles` go first, and again once pricing has taken as long as all its layers might."""
     layers = PRICED_LAYERS * PAGE_WORK * tiles.tile_count // 2
-    pricing = course.searches.get(PricedWalls)
-    is_slow = (
-        pricing and pricing.work > tiles.problem.budget * layers * tiles.ns_per_work / PRICED_LAYERS
-    )
+    pricing, layer_time = course.searches.get(PricedWalls), layers * tiles.ns_per_work / PRICED_LAYERS
+    is_slow = pricing and pricing.work > tiles.problem.budget * layer_time
     return min(FOREVER if is_slow else FIRST_TURN + layers, _to_the_end(tiles, course))
 
 
@@ -148,7 +140,7 @@ SWEEP, BFS, NO_BFS, NO_SWEEP, NO_TILES, OCTILE, PRICED, LARGE = range(8)
 
 COURSE = (
     # A search from the goal may soon show that it is walled in. Others would need the whole map.
-    Row(Scout, _scout, delay=SCOUT_DELAY),
+    Row(Scout, _long_shot, delay=SCOUT_DELAY),
     Row(Jump, _jump, {OCTILE}),
     Row(Tiles, _before_sweep, {SWEEP}),
     Row(Sweeps, _race, {SWEEP}),
@@ -190,12 +182,12 @@ def rows_with(features: frozenset[str], is_priced: bool, is_large: bool) -> tupl
 
 def by_walls(tiles: Tiles) -> float:
     """In `min_walls`, allow `tiles` about the time of the classic 0-1 BFS that would take over."""
-    return 6 * FIRST_TURN + min(beside_bfs(tiles), 5 * PAGE_WORK * tiles.tile_count)
+    return min(for_field(tiles), 6 * FIRST_TURN + 5 * PAGE_WORK * tiles.tile_count)
 
 
 def for_field(tiles: Tiles) -> float:
     """In a field with unit steps, allow `tiles` the time of the `bfs` that would take over."""
-    return 6 * FIRST_TURN + beside_bfs(tiles)
+    return 7 * FIRST_TURN + 1.5 * BFS_LABEL * tiles.labels / tiles.ns_per_work
 
 
 def has_many_layers(problem: Problem, tiles: Tiles | None) -> bool:

@@ -20,7 +20,7 @@ MOST_TABLE_BYTES = 1 << 30
 
 
 class Bfs(LabelSearch):
-    name, ns_per_work = "bfs", 8
+    name, ns_per_work = "bfs", 6
     kernel, trace_kernel = bfs.advance, bfs.trace
     supports = BASICS | {
         "a budget",

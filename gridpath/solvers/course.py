@@ -25,7 +25,6 @@ class Course:
         self.problem, self._rows = problem, rows
         self.searches: dict[type[Search], Search] = {}
         self.nanoseconds = 0
-        self.last_turns: dict[Search, tuple[int, int]] = {}  # the time and the labels of each
         self.latest: Search | None = None  # the search that had the last turn
 
     @lazy
@@ -41,15 +40,13 @@ class Course:
         """Return the shortest path within the budget, or an outcome with no path."""
         while True:
             search, until = self._next_turn()
-            work, labels = search.work, search.labels
+            work = search.work
             outcome = search.advance(until)
             self.latest = search
             # A search that began before the budget was lowered may find a path that is now over it.
             if outcome and outcome.walls <= self.problem.budget:
                 return outcome
-            taken = (search.work - work) * search.ns_per_work
-            self.nanoseconds += taken
-            self.last_turns[search] = taken, search.labels - labels
+            self.nanoseconds += (search.work - work) * search.ns_per_work
 
     def _next_turn(self) -> tuple[Search, int]:
         for solver, allowance, _, delay in self._rows:

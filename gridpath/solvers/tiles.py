@@ -38,7 +38,7 @@ WALLS_FIRST_LAG = 1 << 22  # so long that, in effect, each layer is finished bef
 
 
 class Tiles(RouteSearch):
-    name, ns_per_work = "tiles", 100
+    name, ns_per_work = "tiles", 80
     kernel, trace_kernel = search.advance, paths.trace
     supports = BASICS | {
         "a budget",
