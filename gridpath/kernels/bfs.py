@@ -42,7 +42,7 @@ from gridpath.kernels.protocol import (
 # There are two inner loops: one for a front that grows steadily, and one for a ragged front. It is
 # steady if the levels' sizes follow their trend this many times more closely than chance would.
 STEADINESS = 4
-MOST_RAGGED_MOVES = 6  # with more moves, so few labels are kept that the steady loop always wins
+MOST_RAGGED_MOVES = 8  # with more moves, so few labels are kept that the steady loop always wins
 LEAST_RUN = 128  # a loop runs for this many labels, since small levels cost less than choosing one
 
 

@@ -21,13 +21,14 @@ from gridpath.kernels.protocol import EXHAUSTED
 class Ties(GraphState):
     strides: tuple[int, ...]
     path: Buffer  # one item for each axis of each position
-    last: int  # the number of the path's last position
+    first: int  # the numbers of the path's first and last position in that buffer
+    last: int
     is_uniform: int  # whether all moves have the same rules and price, so any row stands for all
 
 
 def straighten(state: Ties) -> int:
     """Try the whole path first, then shorter stretches where that fails and longer where not."""
-    first, span = 0, state.last
+    first, span = state.first, state.last
     while first + 1 < state.last:
         span = min(span, state.last - first)
         if reroute(state, first, span):

@@ -60,7 +60,9 @@ def make_query(
         goal = info.goals or _corner(shape, info, options, "goal")
     starts = positions_of(shape, start, "start")
     if goal_costs is None:
-        return Query(shape, k, starts, positions_of(shape, goal, "goal"), options)
+        # This skips the constructor of Query, which would be a twentieth of a short query's time.
+        values = shape, k, starts, positions_of(shape, goal, "goal"), options, None, None, False
+        return tuple.__new__(Query, values)
     goals, _, costs = distinct_ends(shape, goal, "goal", goal_costs)
     return Query(shape, k, starts, goals, options, costs)
 

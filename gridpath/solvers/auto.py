@@ -32,7 +32,7 @@ BFS_LABEL = 5  # ns that `bfs` takes for a label in corridors
 SWEEP_CELL = 0.4  # ns that the first pass of `sweep` takes for each cell of its window
 SWEEP_DIAGONAL = 6  # ns that a later pass takes for each diagonal, for each length it rules out
 FEW_DETOURS = 40  # until it has tried these, the pace of `tiles` towards the goal foretells the rest
-PAGE_WORK = 7  # `tiles` takes more work than this a page among scattered walls
+PAGE_WORK = 6  # `tiles` takes more work than this a page in corridors and among scattered walls
 LEAD = 2  # how much better a rival must promise to be, since work that is split is partly lost
 PRICED_BUDGET = 16  # from here up, pricing walls may be quicker than a layer for each count
 PRICED_LAYERS = 4  # pricing walls takes about as long as so many whole layers of `tiles`
@@ -74,15 +74,19 @@ def _while_aiming_pays(aimed: Dijkstra, course: Course) -> float:
     return FIRST_TURN + cells * (problem.budget + 1) // AIMED_LABEL
 
 
-def _beats_bfs(search: Search, course: Course) -> bool:
-    """Return whether a search has made its labels faster than `bfs` would have."""
-    # While a path may yet be nearly direct, `bfs` would need far more labels to come as far.
-    is_direct = 5 * (search.bound() - course.least_length) < min(course.least_length, 2000)
-    return search.work * search.ns_per_work <= BFS_LABEL * search.labels * (1 + is_direct)
+def _beats_bfs(search: Search, course: Course, bound: int) -> bool:
+    """Return whether a search makes labels faster than `bfs` would. No path is under `bound`."""
+    # While a path may yet be nearly direct, or where there is room to aim, `bfs` would need more
+    # labels than this search to come as far.
+    is_direct = 5 * (bound - course.least_length) < min(course.least_length, 2000)
+    is_roomy = isinstance(search, Tiles) and search.work < PAGE_WORK * search.page_count
+    allowed = BFS_LABEL * (1 + (is_direct or is_roomy)) / search.ns_per_work
+    work, labels = course.last_turns.get(search, (0, 0))
+    return search.work <= allowed * search.labels and work <= 2 * allowed * labels
 
 
 def _before_bfs(tiles: Tiles, course: Course) -> float:
-    if tiles.work and not _beats_bfs(tiles, course):
+    if tiles.work and not _beats_bfs(tiles, course, tiles.bound()):
         return _long_shot(tiles, course)
     return min(_to_the_end(tiles, course), 3 * tiles.work or FIRST_TURN)
 
@@ -98,7 +102,7 @@ def _before_sweep(tiles: Tiles, course: Course) -> float:
         return 0
     state, least, time = tiles.state, course.least_length, tiles.work * tiles.ns_per_work
     detours = state.order - state.first_order
-    allowed = (LEAST_TURN + _first_pass(course)) / 4 + SWEEP_DIAGONAL * detours * least
+    allowed = (LEAST_TURN + _first_pass(course)) / 4 + SWEEP_DIAGONAL * detours * (least + detours)
     if detours < FEW_DETOURS:
         time = time * least // max(least - state.nearest, 1)
     if time >= allowed:
@@ -115,13 +119,14 @@ def _race(search: Search, course: Course) -> float:
         return (LEAST_TURN + _first_pass(course)) / search.ns_per_work
     least, rivals = course.least_length, (course.searches[Tiles], course.searches[Sweeps])
     detours = {rival: max(0, rival.bound() - least) for rival in rivals if not rival.has_given_up}
-    length = least + 2 * max(detours.values()) + 8  # a guess at the answer
+    known = max(detours.values())
+    length = least + 2 * known + 8  # a guess at the answer
 
     def forecast(rival: Search) -> float:
         pace = rival.work * rival.ns_per_work / (detours[rival] + 4)
         return pace * (length - rival.bound()) / (LEAD if rival is course.latest else 1)
 
-    runners = [rival for rival in detours if _beats_bfs(rival, course)]
+    runners = [rival for rival in detours if _beats_bfs(rival, course, least + known)]
     if search is min(runners, key=forecast, default=None):
         return min(_to_the_end(search, course), 2 * search.work + FIRST_TURN)
     return _long_shot(search, course)

@@ -25,6 +25,7 @@ class Course:
         self.problem, self._rows = problem, rows
         self.searches: dict[type[Search], Search] = {}
         self.nanoseconds = 0
+        self.last_turns: dict[Search, tuple[int, int]] = {}  # the work and the labels of each
         self.latest: Search | None = None  # the search that had the last turn
 
     @lazy
@@ -40,13 +41,14 @@ class Course:
         """Return the shortest path within the budget, or an outcome with no path."""
         while True:
             search, until = self._next_turn()
-            work = search.work
+            work, labels = search.work, search.labels
             outcome = search.advance(until)
             self.latest = search
             # A search that began before the budget was lowered may find a path that is now over it.
             if outcome and outcome.walls <= self.problem.budget:
                 return outcome
             self.nanoseconds += (search.work - work) * search.ns_per_work
+            self.last_turns[search] = search.work - work, search.labels - labels
 
     def _next_turn(self) -> tuple[Search, int]:
         for solver, allowance, _, delay in self._rows:

@@ -6,6 +6,8 @@ and a snapshot of its state before it began. A query that turns out to be long g
 way, from where this search has come to.
 """
 
+import numpy as np
+
 from gridpath.engine.engine import Engine
 from gridpath.engine.problem import Problem
 from gridpath.kernels.protocol import EXHAUSTED, IMPROVED, PAUSED, SOLID
@@ -16,21 +18,23 @@ from gridpath.solvers.course import Course, Row
 from gridpath.solvers.rescaling import is_sure
 from gridpath.solvers.routes import RouteSearch
 from gridpath.solvers.search import Outcome
-from gridpath.solvers.ties import needs_straightening, straighten
+from gridpath.solvers.ties import needs_straightening, ties_kernel
 
 
 def solve(engine: Engine, query: Query, wants_path: bool = True) -> Result:
     """Answer a query as `shortest` would. Without `wants_path`, its steps must be unit."""
-    if len(query.starts) == 1 == len(query.goals) and query.goal_costs is None:
+    _, k, starts, goals, options, goal_costs, _, _ = query
+    if len(starts) == 1 == len(goals) and goal_costs is None:
         openings = engine.openings  # which is replaced if the graphs are dropped meanwhile
         try:
-            opening: _Opening | None = openings.pop()
+            opening = kept = openings.pop()
         except IndexError:
-            opening = None
-        if opening and not opening.serves(query, wants_path):
-            opening.release()
-            opening = None
-        if opening := opening or _plan(engine, query, wants_path):
+            opening = _plan(engine, query, wants_path)
+        else:
+            if kept.options is not options or kept.k != k or kept.wants_path != wants_path:
+                kept.release()
+                opening = _plan(engine, query, wants_path)
+        if opening:
             result = opening.answer(query)
             if opening.is_intact:
                 openings.append(opening)
@@ -58,17 +62,16 @@ def _plan(engine: Engine, query: Query, wants_path: bool) -> "_Opening | None":
 class _Opening:
     def __init__(self, query: Query, problem: Problem, search: RouteSearch, row: Row) -> None:
         self._allowance, self._course = row.allowance, Course(problem, [row])
-        self._options, self._k = query.options, query.k
+        self.options, self.k, self.wants_path = query.options, problem.budget, problem.wants_path
         self.is_intact = True  # False once a long query has replaced some of the buffers
         self._problem, self._search, self._state = problem, search, search.state
         self._run, self._trace, self._rooms = search.prepare_short_run(auto.FIRST_TURN)
         self._snapshot = search.state.snapshot()
         self._origin, self._stride = search.state.origin, search.state.stride
-        self._straightens = needs_straightening(problem)
-
-    def serves(self, query: Query, wants_path: bool) -> bool:
-        is_alike = query.options is self._options and query.k == self._k
-        return is_alike and wants_path == self._problem.wants_path
+        self._nothing_broken = np.empty((0, 2), np.int64)
+        self._ties = ties_kernel(problem) if needs_straightening(problem) else None
+        if self._ties:
+            self._ties.state.update(path=self._rooms[0].ravel(), last=len(self._rooms[0]) - 1)
 
     def answer(self, query: Query) -> Result:
         state, ((top, left),), ((bottom, right),) = self._state, query.starts, query.goals
@@ -78,19 +81,21 @@ class _Opening:
         status = self._run()
         while status == PAUSED and self._may_go_on(abs(top - bottom) + abs(left - right)):
             status = self._run()
-        problem, name = self._problem, self._search.name
-        if status == EXHAUSTED and self._search.has_no_path():
-            return Outcome(name).result(query)
-        if status == IMPROVED and not problem.wants_path:
-            return Outcome(name, state.walls, state.price + 1, state.price).result(query)
-        if status == IMPROVED and self._trace() == EXHAUSTED:
-            path, broken = self._rooms
-            path, broken = path[state.path_at >> 1 :].copy(), broken[state.broken_at >> 1 :].copy()
-            if (cost := self._search.exact_cost(len(path))) is not None:
-                if self._straightens:
-                    straighten(problem, path)
-                k = problem.budget
-                return Result(len(path), cost, state.walls, path, broken, k, name, query)
+        search = self._search
+        if status == IMPROVED:
+            if not self.wants_path:
+                return Outcome(search.name, state.walls, state.price + 1, state.price).result(query)
+            if self._trace() == EXHAUSTED:
+                (path, broken), first, walls = self._rooms, state.path_at >> 1, state.walls
+                if self._ties:
+                    self._ties.state.first = first
+                    self._ties.run()
+                path = path[first:].copy()
+                broken = broken[state.broken_at >> 1 :].copy() if walls else self._nothing_broken
+                if (cost := search.exact_cost(len(path))) is not None:
+                    return Result(len(path), cost, walls, path, broken, self.k, search.name, query)
+        elif status == EXHAUSTED and search.has_no_path():
+            return Outcome(search.name).result(query)
         return self._finish().result(query)
 
     def _may_go_on(self, distance: int) -> bool:

@@ -23,7 +23,7 @@ MOST_KEPT_CELLS = 1 << 25  # of a window whose buffers are left for the next que
 
 
 class Sweep(LabelSearch):
-    name, ns_per_work = "sweep", 12
+    name, ns_per_work = "sweep", 9
     kernel, trace_kernel = sweep.advance, sweep.trace
     supports = BASICS | {"a budget"}
     state: sweep.SweepState

@@ -14,22 +14,27 @@ def needs_straightening(problem: Problem) -> bool:
     return "diagonal moves" in graph.features and not has_other_prices
 
 
+def ties_kernel(problem: Problem) -> BoundKernel:
+    graph = problem.graph
+    state = ties.Ties(path=NOTHING, strides=graph.padded.strides, **graph.kernel_fields("costs"))
+    state.is_uniform = not (graph.costs or graph.table or graph.free_sides)
+    set_pricing(state, problem, problem.pricing)
+    bound = BoundKernel(ties.straighten, state)
+    bound.prepared_for = problem.pricing
+    return bound
+
+
 def straighten(problem: Problem, path: Positions | None) -> None:
     """Change a path in place, if it needs it."""
     if path is None or not needs_straightening(problem):
         return
-    graph = problem.graph
-    spares = graph.spare_buffers[straighten]
+    spares = problem.graph.spare_buffers[straighten]
     try:
         bound = spares.pop()
     except IndexError:
-        fields = graph.kernel_fields("costs")
-        state = ties.Ties(path=NOTHING, strides=graph.padded.strides, **fields)
-        state.is_uniform = not (graph.costs or graph.table or graph.free_sides)
-        bound = BoundKernel(ties.straighten, state)
-    if bound.prepared_for is not problem.pricing:
-        set_pricing(bound.state, problem, problem.pricing)
-        bound.prepared_for = problem.pricing
+        bound = None
+    if not bound or bound.prepared_for != problem.pricing:
+        bound = ties_kernel(problem)
     bound.state.path, bound.state.last = path.ravel(), len(path) - 1
     bound.run()
     spares.append(bound)

@@ -164,7 +164,7 @@ def tie_breaker(state: TileState, top: int, left: int) -> int:
     """Return roughly how many tiles a straight line from this one to the goals' box crosses."""
     down = gap(top, state.goal_top - len(state.lanes), state.goal_bottom)
     across = gap(left, state.goal_left - len(state.lanes), state.goal_right)
-    return min(down + across + 2 * max(down, across) >> 5, (1 << DISTANCE_BITS) - 1)
+    return min(down + across + 2 * max(down, across) >> 6, (1 << DISTANCE_BITS) - 1)
 
 
 @helper
