@@ -145,7 +145,8 @@ SWEEP, BFS, NO_BFS, NO_SWEEP, NO_TILES, OCTILE, PRICED, LARGE = range(8)
 
 COURSE = (
     # A search from the goal may soon show that it is walled in. Others would need the whole map.
-    Row(Scout, _long_shot, delay=SCOUT_DELAY),
+    Row(Scout, _long_shot, {BFS}, delay=SCOUT_DELAY),
+    Row(Scout, _long_shot, {NO_BFS}, delay=5 * SCOUT_DELAY),  # other steps take longer
     Row(Jump, _jump, {OCTILE}),
     Row(Tiles, _before_sweep, {SWEEP}),
     Row(Sweeps, _race, {SWEEP}),

@@ -9,7 +9,6 @@ way, from where this search has come to.
 import numpy as np
 
 from gridpath.engine.engine import Engine
-from gridpath.engine.problem import Problem
 from gridpath.kernels.protocol import EXHAUSTED, IMPROVED, PAUSED, SOLID
 from gridpath.model.query import Query
 from gridpath.model.result import Result
@@ -17,7 +16,7 @@ from gridpath.solvers import auto, course_for, shortest
 from gridpath.solvers.course import Course, Row
 from gridpath.solvers.rescaling import is_sure
 from gridpath.solvers.routes import RouteSearch
-from gridpath.solvers.search import Outcome
+from gridpath.solvers.search import FOREVER, Outcome
 from gridpath.solvers.ties import needs_straightening, ties_kernel
 
 
@@ -52,15 +51,18 @@ def _plan(engine: Engine, query: Query, wants_path: bool) -> "_Opening | None":
     has_body = "a large agent with a budget" in graph.features
     if graph.links or has_body or not problem.pricing.denominator:
         return None
-    row = next((row for row in auto.rows_for(problem) if not row.delay), None)
+    rows = auto.rows_for(problem)
+    row = next((row for row in rows if not row.delay), None)
     if not row or not issubclass(row.solver, RouteSearch):
         return None
-    search = row.solver(problem)
-    return _Opening(query, problem, search, row) if not search.has_given_up else None
+    search, delay = row.solver(problem), max(row.delay for row in rows) or FOREVER
+    return _Opening(query, search, row, delay) if not search.has_given_up else None
 
 
 class _Opening:
-    def __init__(self, query: Query, problem: Problem, search: RouteSearch, row: Row) -> None:
+    def __init__(self, query: Query, search: RouteSearch, row: Row, delay: int) -> None:
+        """`row` is the first of `auto`, and another search is due after `delay` nanoseconds."""
+        problem, self._delay = search.problem, delay
         self._allowance, self._course = row.allowance, Course(problem, [row])
         self.options, self.k, self.wants_path = query.options, problem.budget, problem.wants_path
         self.is_intact = True  # False once a long query has replaced some of the buffers
@@ -104,7 +106,7 @@ class _Opening:
         course.nanoseconds = state.work * self._search.ns_per_work
         course.least_length = distance + 1
         state.stop = course.turn_of(self._search, self._allowance)
-        return state.stop > 0 and course.nanoseconds < auto.SCOUT_DELAY
+        return state.stop > 0 and course.nanoseconds < self._delay
 
     def _finish(self) -> Outcome:
         """Let the rest of `auto` carry on from where the first turn stopped."""

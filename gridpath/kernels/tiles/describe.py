@@ -47,15 +47,32 @@ def has_move_prices(state: TileState) -> bool:
 
 
 @helper
+def is_simple(state: TileState) -> bool:
+    """Return whether a free step depends only on the cell entered. SHUT then holds its price too."""
+    return state.spends is None and not state.has_diagonals and not state.pays_left
+
+
+@helper
+def entering(state: TileState, plane: int, row: int) -> Vector:
+    """Return what a step pays for entering a row."""
+    if has_cell_prices(state):
+        return row_of(state, plane, row) if state.pays_entered else state.lanes & 0
+    factor = state.straight if plane < DIAGONAL_PRICE else state.diagonal
+    return (state.lanes & 0) + ((factor << state.step_bits) + state.step_count)
+
+
+@helper
 def describe(state: TileState, top: int, left: int) -> bool:
     """Fill the scratch pages for a tile. Return whether some move in it may not be free."""
     if state.spends is None:
         has_walls = describe_tolls(state, top, left)
     else:
         has_walls = describe_table(state, top, left)
-    turn(state, SHUT, SHUT + 1)
     if has_cell_prices(state):
         describe_prices(state, top, left)
+    for row in range(len(state.lanes) * is_simple(state)):
+        set_row(state, SHUT, row, row_of(state, SHUT, row) | entering(state, STRAIGHT_PRICE, row))
+    turn(state, SHUT, SHUT + 1)
     return has_walls
 
 
@@ -127,7 +144,7 @@ def describe_prices(state: TileState, top: int, left: int) -> None:
         if state.has_diagonals:
             prices = cell_prices(state, cell, row, DIAGONAL, state.diagonal)
             set_row(state, DIAGONAL_PRICE, row, prices)
-    for plane in range(1 + state.has_diagonals):
+    for plane in range(1 + state.has_diagonals - is_simple(state)):
         turn(state, STRAIGHT_PRICE + 2 * plane, STRAIGHT_PRICE + 2 * plane + 1)
 
 

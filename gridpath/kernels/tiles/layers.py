@@ -7,7 +7,7 @@ TOLLS. Then each amount in turn is passed to the page that many walls higher.
 from gridpath.jit import Vector, helper, helper_for
 from gridpath.jit.vectors import any_lane, lowest, minimum, select, total
 from gridpath.kernels.protocol import SOLID
-from gridpath.kernels.tiles.describe import cell_at, outside, spends_at
+from gridpath.kernels.tiles.describe import cell_at, entering, outside, spends_at
 from gridpath.kernels.tiles.pages import (
     ENTERED,
     HEADER_SIZE,
@@ -28,7 +28,7 @@ from gridpath.kernels.tiles.pages import (
     row_of,
     set_row,
 )
-from gridpath.kernels.tiles.sweeps import by_move, by_tolls, entering, leaving, sideways
+from gridpath.kernels.tiles.sweeps import by_move, by_tolls, leaving, sideways
 
 
 @helper

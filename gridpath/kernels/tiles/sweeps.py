@@ -7,7 +7,7 @@ scratch pages that say what the tile's cells allow and cost.
 
 from gridpath.jit import Vector, helper, helper_for
 from gridpath.jit.vectors import any_lane, lanes_down, lanes_up, minimum, select, total
-from gridpath.kernels.tiles.describe import has_cell_prices, has_move_prices
+from gridpath.kernels.tiles.describe import entering, has_move_prices, is_simple
 from gridpath.kernels.tiles.pages import (
     CORNERS,
     DIAGONAL_PRICE,
@@ -30,15 +30,6 @@ def leaving(state: TileState, prices: Vector, plane: int, row: int) -> Vector:
     # If a step pays for both its cells, only the one entered counts the step.
     paid = row_of(state, plane, row) - state.step_count * state.pays_entered
     return minimum(prices + paid, state.far)
-
-
-@helper
-def entering(state: TileState, plane: int, row: int) -> Vector:
-    """Return what a step pays for entering a row."""
-    if has_cell_prices(state):
-        return row_of(state, plane, row) if state.pays_entered else state.lanes & 0
-    factor = state.straight if plane < DIAGONAL_PRICE else state.diagonal
-    return (state.lanes & 0) + ((factor << state.step_bits) + state.step_count)
 
 
 @helper
@@ -119,8 +110,10 @@ def relax(
     state: TileState, page: int, prices: Vector, source: int, target: int, turned: int
 ) -> tuple[Vector, Vector]:
     """Lower the target row's prices from the source's. Return them, and 1 for each that stayed."""
-    if state.spends is None:
-        shut = row_of(state, SHUT + turned, target)
+    shut = row_of(state, SHUT + turned, target)
+    if is_simple(state):
+        offered = prices + shut
+    elif state.spends is None:
         offered = by_tolls(state, prices, source, target, turned, shut)
     else:
         offered = by_table(state, prices, source, target, turned)
@@ -142,9 +135,8 @@ def sweep(state: TileState, page: int, turned: int) -> bool:
         down, going_down = relax(state, page, down, row, row + 1, turned)
         up, going_up = relax(state, page, up, last - row, last - row - 1, turned)
         stayed = stayed + going_down + going_up
-    lowered = 2 * last * len(state.lanes) - total(stayed)
-    state.labels += lowered
-    return lowered > 0
+    state.labels += 2 * last * len(state.lanes) - total(stayed)
+    return any_lane(stayed ^ 2 * last)
 
 
 @helper
