@@ -22,7 +22,7 @@ from gridpath.solvers.priced_walls import PricedWalls
 from gridpath.solvers.search import FOREVER, Search
 from gridpath.solvers.tiles import Tiles
 
-FIRST_TURN = 500  # work, which is enough for a short query by any search
+FIRST_TURN = 700  # work, which is enough for a short query by any search
 LEAST_TURN = 150_000  # ns, since changing turns takes Python several microseconds
 SCOUT_DELAY = 600_000  # ns; most queries end sooner, and so never pay for the scout
 LONG_SHOT = 64  # a search that is unlikely to win still gets one part in so many of the time
@@ -88,7 +88,7 @@ def _beats_bfs(search: Search, course: Course, bound: int) -> bool:
 def _before_bfs(tiles: Tiles, course: Course) -> float:
     if tiles.work and not _beats_bfs(tiles, course, tiles.bound()):
         return _long_shot(tiles, course)
-    return min(_to_the_end(tiles, course), 3 * tiles.work or FIRST_TURN)
+    return min(_to_the_end(tiles, course), 4 * tiles.work or FIRST_TURN)
 
 
 def _first_pass(course: Course) -> float:
