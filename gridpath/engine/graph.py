@@ -20,7 +20,7 @@ from gridpath.engine.costs import CostMap, CostRange
 from gridpath.engine.padded import PaddedGrid
 from gridpath.engine.pricing import ROOT_TWO, Pricing, first_pricing
 from gridpath.kernels.graph import DIAGONAL, STRAIGHT
-from gridpath.model.body import POINT, Body, area, newly_covered, offsets_of
+from gridpath.model.body import POINT, Body, offsets_of
 from gridpath.model.lazy import lazy
 from gridpath.model.moves import Moves
 from gridpath.model.surface import Surface
@@ -167,17 +167,26 @@ class Graph:
         path = self.padded.positions(cells)
         if self.body == POINT:
             return path, path.take(np.flatnonzero(self.padded.tolls.take(cells) != 0), 0)
-        fronts = {move: offsets_of(newly_covered(self.body, move)) for move in self.moves.offsets}
-        moves = np.diff(path, axis=0)
-        # Each step covers the cells on the body's front for its move, and the start covers all.
-        steps, covered = [np.full(area(self.body), -1)], [path[0] + offsets_of(self.body)]
-        for move, front in fronts.items():
-            numbers = np.flatnonzero((moves == move).all(1))
-            steps.append(numbers.repeat(len(front)))
-            covered.append((path[numbers + 1, None] + front).reshape(-1, 2))
-        positions = np.concatenate(covered)
-        is_wall = self.map_tolls[tuple(positions.T)] != 0
-        return path, positions[is_wall][np.concatenate(steps)[is_wall].argsort(kind="stable")]
+        return path, self.covered_walls(path)
+
+    def covered_walls(self, path: Positions) -> Positions:
+        """Return the walls that a large agent covers along a path, in the order it meets them."""
+        # The inflated map has a wall just where the body covers one.
+        steps = np.flatnonzero(self.padded.tolls.take(self.padded.flat(path)))
+        if not len(steps):
+            return path[:0].copy()
+        offsets = offsets_of(self.body)
+        cells = path[steps, None] + offsets
+        is_new = self.map_tolls[cells[..., 0], cells[..., 1]] != 0
+        # A wall is paid for unless the body covered it one step before too.
+        rows, first, last = np.transpose(self.body)
+        before = cells - path[steps - 1, None]
+        run = (before[..., 0] - rows[0]).clip(0, len(rows) - 1)
+        was_covered = rows[run] == before[..., 0]
+        was_covered &= (first[run] <= before[..., 1]) & (before[..., 1] <= last[run])
+        is_new &= ~was_covered | (steps == 0)[:, None]
+        covered: Positions = cells[is_new]
+        return covered
 
     def cost_terms(self, places: NDArray[np.int64]) -> NDArray[np.float64]:
         """Turn a search's places into the numbers whose sum is its path's cost."""

@@ -63,10 +63,15 @@ class PaddedGrid:
         for bit_rows in self._bit_rows.values():
             bit_rows.fill(self.inner(self.tolls))
 
-    def inner(self, flat: NDArray[Any]) -> NDArray[Any]:
-        """View an array that is laid out like `tolls` in the map's shape, without the border."""
+    def inner(self, flat: NDArray[Any], shift: int = 0) -> NDArray[Any]:
+        """View an array that is laid out like `tolls` in the map's shape, without the border.
+
+        With a `shift`, each position shows the cell that is so much further on.
+        """
         strides = [stride * flat.itemsize for stride in self.strides]
-        return np.ndarray(self.shape, flat.dtype, flat, self.origin * flat.itemsize, strides)
+        return np.ndarray(
+            self.shape, flat.dtype, flat, (self.origin + shift) * flat.itemsize, strides
+        )
 
     def step(self, offset: Sequence[int]) -> int:
         """Return how far apart two cells are whose positions differ by this offset."""

@@ -104,6 +104,7 @@ class SpendTable:
         self._never = np.iinfo(dtype).max
         shape = 1 + len(moves.offsets), padded.size
         self.planes: NDArray[Any] = np.full(shape, self._never, dtype)
+        self._summaries: dict[bool, NDArray[np.uint16]] = {}
         self.refresh(None)
 
     def refresh(self, edited: Index | None) -> None:
@@ -114,6 +115,34 @@ class SpendTable:
                 part = self._padded.inner(plane)[box]
                 part[...] = spends
                 np.putmask(part, is_closed | (spends > self._never), self._never)
+            for is_backward, summary in self._summaries.items():
+                self._summarise(summary, is_backward, _grown(box, (1, 1)))
+
+    def summary(self, is_backward: bool) -> NDArray[np.uint16]:
+        """Return a word for each cell that sums up the moves by which a search can come to it.
+
+        The low byte has a bit for each move that is not free, and the high byte for each of those
+        that is allowed. The moves are the eight around a cell of a 2-D map, in reading order.
+        """
+        if is_backward not in self._summaries:
+            summary = np.full(self._padded.size, 0xFF, np.uint16)
+            for box in _boxes(self._tolls.shape, None, 0):
+                self._summarise(summary, is_backward, box)
+            self._summaries.setdefault(is_backward, summary)  # in case another thread was first
+        return self._summaries[is_backward]
+
+    def _summarise(self, summary: NDArray[np.uint16], is_backward: bool, box: Box) -> None:
+        padded, box = self._padded, tuple(slice(max(0, part.start), part.stop) for part in box)
+        words = padded.inner(summary)[box]
+        is_unfree, is_closed = np.zeros((2, *words.shape), np.uint8)
+        for plane, (down, right) in zip(self.planes[1:], self._moves.offsets, strict=True):
+            # A backward search comes to the cell that the move leaves, from the opposite direction.
+            spends = padded.inner(plane, is_backward * padded.step((down, right)))[box]
+            direction = 4 + (3 * down + right) * (-1 if is_backward else 1)
+            bit = np.uint8(1 << direction - (direction > 4))
+            is_unfree |= (spends != 0).view(np.uint8) * bit
+            is_closed |= (spends == self._never).view(np.uint8) * bit
+        words[...] = (is_unfree ^ is_closed).astype(np.uint16) << 8 | is_unfree
 
     def _spends(self, box: Box) -> Iterator[tuple[NDArray[Any], NDArray[np.bool_]]]:
         """For each plane, yield what is spent in the box, and where that is not allowed."""

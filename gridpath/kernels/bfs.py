@@ -25,7 +25,14 @@ from typing import Annotated
 
 from gridpath.jit import Buffer, Constant, Kept, helper
 from gridpath.jit.vectors import count_bits, load_word, lowest_bit, prefetch
-from gridpath.kernels.graph import MOVE_SIZE, corner_allows, end_spend, move_spend, standing_spend, start_spend
+from gridpath.kernels.graph import (
+    MOVE_SIZE,
+    corner_allows,
+    end_spend,
+    move_spend,
+    standing_spend,
+    start_spend,
+)
 from gridpath.kernels.labels import LabelState
 from gridpath.kernels.protocol import (
     CELL_BITS,

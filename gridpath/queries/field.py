@@ -130,7 +130,11 @@ class Field:
 
     def _budgets(self, k: Any, count: int) -> NDArray[np.int64]:
         """Check one budget, or one for each of `count` agents, and return one for each."""
-        if not hasattr(k, "__len__") or isinstance(k, str | dict | set) or getattr(k, "ndim", 1) == 0:
+        if (
+            not hasattr(k, "__len__")
+            or isinstance(k, str | dict | set)
+            or getattr(k, "ndim", 1) == 0
+        ):
             return np.full(count, min(self._budget(k), MAX_BUDGET), np.int64)
         if len(k) != count:
             raise GridError(f"k has {len(k)} budgets; give one, or one for each of {count} agents")

@@ -31,7 +31,9 @@ AIMED_LABEL = 3  # a label of A* takes as long as so many of a search with no es
 BFS_LABEL = 5  # ns that `bfs` takes for a label in corridors
 SWEEP_CELL = 0.4  # ns that the first pass of `sweep` takes for each cell of its window
 SWEEP_DIAGONAL = 6  # ns that a later pass takes for each diagonal, for each length it rules out
-FEW_DETOURS = 40  # until it has tried these, the pace of `tiles` towards the goal foretells the rest
+FEW_DETOURS = (
+    40  # until it has tried these, the pace of `tiles` towards the goal foretells the rest
+)
 PAGE_WORK = 6  # `tiles` takes more work than this a page in corridors and among scattered walls
 LEAD = 2  # how much better a rival must promise to be, since work that is split is partly lost
 PRICED_BUDGET = 16  # from here up, pricing walls may be quicker than a layer for each count
@@ -135,7 +137,10 @@ def _race(search: Search, course: Course) -> float:
 def _before_pricing(tiles: Tiles, course: Course) -> float:
     """Let `tiles` go first, and again once pricing has taken as long as all its layers might."""
     layers = PRICED_LAYERS * PAGE_WORK * tiles.tile_count // 2
-    pricing, layer_time = course.searches.get(PricedWalls), layers * tiles.ns_per_work / PRICED_LAYERS
+    pricing, layer_time = (
+        course.searches.get(PricedWalls),
+        layers * tiles.ns_per_work / PRICED_LAYERS,
+    )
     is_slow = pricing and pricing.work > tiles.problem.budget * layer_time
     return min(FOREVER if is_slow else FIRST_TURN + layers, _to_the_end(tiles, course))
 

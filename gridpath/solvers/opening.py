@@ -10,6 +10,7 @@ import numpy as np
 
 from gridpath.engine.engine import Engine
 from gridpath.kernels.protocol import EXHAUSTED, IMPROVED, PAUSED, SOLID
+from gridpath.model.body import POINT
 from gridpath.model.query import Query
 from gridpath.model.result import Result
 from gridpath.solvers import auto, course_for, shortest
@@ -47,9 +48,7 @@ def _plan(engine: Engine, query: Query, wants_path: bool) -> "_Opening | None":
     if query.options.solver != "auto" or query.k is None or query.k >= SOLID:
         return None
     problem = engine.pose(query, wants_path)
-    graph = problem.graph
-    has_body = "a large agent with a budget" in graph.features
-    if graph.links or has_body or not problem.pricing.denominator:
+    if problem.graph.links or not problem.pricing.denominator:
         return None
     rows = auto.rows_for(problem)
     row = next((row for row in rows if not row.delay), None)
@@ -93,7 +92,12 @@ class _Opening:
                     self._ties.state.first = first
                     self._ties.run()
                 path = path[first:].copy()
-                broken = broken[state.broken_at >> 1 :].copy() if walls else self._nothing_broken
+                if not walls:
+                    broken = self._nothing_broken
+                elif self.options.body == POINT:
+                    broken = broken[state.broken_at >> 1 :].copy()
+                else:
+                    broken = self._problem.graph.covered_walls(path)
                 if (cost := search.exact_cost(len(path))) is not None:
                     return Result(len(path), cost, walls, path, broken, self.k, search.name, query)
         elif status == EXHAUSTED and search.has_no_path():

@@ -97,7 +97,7 @@ class Tiles(RouteSearch):
         by_target = graph.links.targets.argsort(kind="stable") if graph.links else NOTHING
         if graph.links:
             room += min(len(by_target), side * side * graph.links.most_from_a_cell)
-        count = pages.FIRST_PAGE + room + FIRST_PAGES
+        count, layout = pages.FIRST_PAGE + room + FIRST_PAGES, graph.moves.hex or ""
         unused = "agents", "budgets", "answers", "sources"  # until a field is read
         return pages.TileState(
             **self._route_fields(),
@@ -111,7 +111,12 @@ class Tiles(RouteSearch):
             links_by_target=by_target,
             link_targets=graph.links.targets[by_target] if graph.links else NOTHING,
             prices_walls=self.prices_walls,
+            staggered={"r": pages.ROWS, "q": pages.COLUMNS}.get(layout[-1:], 0),
+            shifts_even=layout.startswith("even"),
             rows_of_moves=rows_of_moves,
+            summary=graph.table.summary(graph.is_backward)
+            if graph.table
+            else np.empty(0, np.uint16),
             pages=memory.empty(count * self.lanes.page_size, dtype),
             headers=memory.empty(count * pages.HEADER_SIZE, np.int64),
             heap=np.empty(count, np.int64),
@@ -208,12 +213,14 @@ class Tiles(RouteSearch):
             return priced_outcome(name, problem, walls, steps + 1, price, None)
         graph = problem.graph
         path, broken = self._trace(steps + 1)
-        if graph.body != POINT or graph.links or not pricing.tells_cost(price):
+        if graph.links or not pricing.tells_cost(price):
             rows = path[:, 0]  # the kernel writes -1 - link for a cell that a link enters
             places = np.where(rows < 0, graph.padded.size - 1 - rows, graph.padded.flat(path))
             return priced_outcome(name, problem._replace(pricing=pricing), walls, 0, price, places)
         if graph.is_backward:
             path, broken = path[::-1].copy(), broken[::-1].copy()
+        if graph.body != POINT:
+            broken = graph.covered_walls(path)
         cost = price if self._has_unit_steps else pricing.cost(price)
         return Outcome(name, walls, len(path), cost, path, broken, price)
 

@@ -12,5 +12,5 @@ Neighbouring tiles share a row or a column, so each move and its corner cells li
 
 `pages` holds the state and finds a page. `describe` loads a tile's cells into vectors, `sweeps`
 relaxes the moves within a page, and `layers` those that break walls. `search` takes the pages in
-order. `paths` and `fields` read the answers back.
+the order that `estimates` gives. `paths` and `fields` read the answers back.
 """

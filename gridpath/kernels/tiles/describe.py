@@ -103,17 +103,13 @@ def spends_at(state: TileState, direction: int, cell: int) -> Vector:
 
 @helper_for("spends")
 def describe_table(state: TileState, top: int, left: int) -> bool:
-    breakable = zeros = state.lanes & 0
-    beyond = select(outside(state, left) == 0, zeros, 511)  # a bit for each of nine directions
+    breakable = state.lanes & 0
+    is_inside = outside(state, left) == 0
     for row in range(len(state.lanes)):
-        shut, cell = beyond, cell_at(state, top, left, row)
-        for direction in range(9):
-            if direction != 4 and (direction & 1 or state.has_diagonals):
-                spends = spends_at(state, direction, cell)
-                is_free = spends != SOLID if state.prices_walls else spends == 0
-                shut = shut | select(is_free, zeros, 1 << direction)
-                breakable = breakable | spends + 1 & 254  # which is 0 only for 0 and SOLID
-        set_row(state, SHUT, row, shut)
+        words = load(state.summary, cell_at(state, top, left, row), state.lanes)
+        words = select(is_inside, words, 0xFF)
+        set_row(state, SHUT, row, words ^ words >> 8 if state.prices_walls else words)
+        breakable = breakable | words >> 8
     for direction in range(9 * has_move_prices(state)):
         if state.rows_of_moves[direction] >= 0:
             describe_move(state, top, left, direction)

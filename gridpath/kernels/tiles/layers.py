@@ -4,15 +4,17 @@ The prices that such moves give are gathered in the scratch page ENTERED, and wh
 TOLLS. Then each amount in turn is passed to the page that many walls higher.
 """
 
-from gridpath.jit import Vector, helper, helper_for
+from gridpath.jit import helper, helper_for
 from gridpath.jit.vectors import any_lane, lowest, minimum, select, total
 from gridpath.kernels.protocol import SOLID
 from gridpath.kernels.tiles.describe import cell_at, entering, outside, spends_at
+from gridpath.kernels.tiles.estimates import row_estimates
 from gridpath.kernels.tiles.pages import (
     ENTERED,
     HEADER_SIZE,
     LAYER,
     LEFT,
+    SHUT,
     SLOT,
     STRAIGHT_PRICE,
     TOLLS,
@@ -21,8 +23,6 @@ from gridpath.kernels.tiles.pages import (
     UNREACHED,
     TileState,
     enqueue,
-    estimate,
-    gap,
     keys_unless,
     open_page,
     row_of,
@@ -32,7 +32,7 @@ from gridpath.kernels.tiles.sweeps import by_move, by_tolls, leaving, sideways
 
 
 @helper
-def break_walls(state: TileState, page: int, column_gaps: tuple[Vector, Vector]) -> None:
+def break_walls(state: TileState, page: int) -> None:
     most = min(state.budget - state.headers[page * HEADER_SIZE + LAYER], SOLID - 1)
     spend = enter_walls(state, page) if state.spends is None else 1
     while spend <= most:
@@ -41,7 +41,7 @@ def break_walls(state: TileState, page: int, column_gaps: tuple[Vector, Vector])
         if state.spends is not None:
             is_useful, following = enter_by_table(state, page, spend)
         if is_useful:
-            following = min(following, relax_wall_layer(state, page, spend, column_gaps))
+            following = min(following, relax_wall_layer(state, page, spend))
         spend = following
 
 
@@ -71,19 +71,23 @@ def enter_by_table(state: TileState, page: int, spend: int) -> tuple[bool, int]:
     Return whether there are any, and the next amount that such a move spends.
     """
     top, left = state.headers[page * HEADER_SIZE + TOP], state.headers[page * HEADER_SIZE + LEFT]
-    last, solid = len(state.lanes) - 1, state.lanes | SOLID
+    solid = state.lanes | SOLID
     following, gathered, beyond = solid, solid & 0, outside(state, left)
-    for row in range(last + 1):
-        prices, cell = row_of(state, page, row), cell_at(state, top, left, row)
-        into = prices
-        for direction in range(9):
-            source = row - (direction // 3 - 1)
-            if direction != 4 and (direction & 1 or state.has_diagonals) and 0 <= source <= last:
+    for row in range(len(state.lanes)):
+        into = prices = row_of(state, page, row)
+        cell = cell_at(state, top, left, row)
+        # Most rows have no move that spends.
+        for source in range(row - 1, row + 2 if any_lane(row_of(state, SHUT, row) >> 8) else -1):
+            if 0 <= source < len(state.lanes):
                 before = row_of(state, page, source)
-                offered = by_move(state, before, source, row, direction % 3 - 1, 0, direction)
-                spends = select(offered < prices, spends_at(state, direction, cell) | beyond, SOLID)
-                into = select(spends == spend, minimum(into, offered), into)
-                following = minimum(following, select(spends > spend, spends, SOLID))
+                for across in range(-1, 2):
+                    direction = 4 + 3 * (row - source) + across
+                    if direction != 4 and (direction & 1 or state.has_diagonals):
+                        offered = by_move(state, before, source, row, across, 0, direction)
+                        spends = spends_at(state, direction, cell) | beyond
+                        spends = select(offered < prices, spends, SOLID)
+                        into = select(spends == spend, minimum(into, offered), into)
+                        following = minimum(following, select(spends > spend, spends, SOLID))
         set_row(state, ENTERED, row, into)
         set_row(state, TOLLS, row, select(into == prices, solid, spend))
         gathered = gathered | into ^ prices
@@ -92,15 +96,13 @@ def enter_by_table(state: TileState, page: int, spend: int) -> tuple[bool, int]:
 
 
 @helper
-def relax_wall_layer(
-    state: TileState, page: int, spend: int, column_gaps: tuple[Vector, Vector]
-) -> int:
+def relax_wall_layer(state: TileState, page: int, spend: int) -> int:
     """Pass the gathered prices to the page `spend` walls up. Return the next amount gathered."""
     headers, at = state.headers, page * HEADER_SIZE
-    top, walls = headers[at + TOP], headers[at + LAYER] + spend
+    top, left, walls = headers[at + TOP], headers[at + LEFT], headers[at + LAYER] + spend
     above = UNREACHED
     if walls < state.layers:
-        above = open_page(state, headers[at + SLOT] + spend, top, headers[at + LEFT], walls)
+        above = open_page(state, headers[at + SLOT] + spend, top, left, walls)
     target = above if above != UNREACHED else TURNED  # with no layer, only the key is wanted
     least_key, following = state.lanes | 2 * state.far + 1, state.lanes | SOLID
     lowered = state.lanes & 0
@@ -109,7 +111,7 @@ def relax_wall_layer(
         new = minimum(known, keys_unless(state, row_of(state, ENTERED, row), spends != spend))
         set_row(state, target, row, new)
         lowered = lowered + select(new == known, state.lanes & 0, 1)
-        ahead = estimate(state, column_gaps, gap(top + row, state.goal_top, state.goal_bottom))
+        ahead = row_estimates(state, top + row, left)
         least_key = minimum(least_key, keys_unless(state, new + ahead, new == known))
         following = minimum(following, select(spends > spend, spends, SOLID))
     state.work += 1

@@ -5,7 +5,7 @@ row of a page is one vector. See the package's docstring for the algorithm.
 """
 
 from gridpath.jit import Buffer, Constant, Kept, Vector, helper
-from gridpath.jit.vectors import excess, load, maximum, minimum, prefetch, select, store, transpose
+from gridpath.jit.vectors import load, prefetch, select, store, transpose
 from gridpath.kernels.heap import push
 from gridpath.kernels.routes import RouteState
 
@@ -15,7 +15,7 @@ TURNED = 1  # the transpose of the page in hand
 ENTERED = 2  # the prices of steps that break a wall, and in TOLLS how much each spends
 TOLLS = 3
 # These describe the tile in hand, and each is followed by its transpose.
-SHUT = 4  # `far` where a cell is not open. With a table, a bit for each move that is not free.
+SHUT = 4  # `far` where a cell is not open. With a table, the cells' words of `summary`.
 CORNERS = 6  # `far` where a cell is not open, if walls have a price and so are not in SHUT
 STRAIGHT_PRICE, DIAGONAL_PRICE = 8, 10
 MOVE_PRICES = 12  # for each of nine directions, what a move adds to those two
@@ -33,6 +33,8 @@ PAGE_MASK = (1 << PAGE_BITS) - 1
 ORDER_SHIFT = PAGE_BITS + DISTANCE_BITS
 LAST_ORDER = (1 << 63 - ORDER_SHIFT) - 1
 
+ROWS, COLUMNS = 1, 2
+
 
 class TileState(RouteState):
     lanes: Vector  # 0, 1, 2 and so on: as many as a tile's side, and as wide as a price
@@ -44,6 +46,9 @@ class TileState(RouteState):
     pays_left: Constant  # and for the one that it leaves, as a backward or a mean step does
     prices_walls: Constant  # whether a wall adds `wall_price` for each unit, and takes no budget
     wall_price: int
+    staggered: Constant  # on a map of hexagons, ROWS or COLUMNS, whichever are shifted; or else 0
+    shifts_even: Kept  # whether the even ones of those are shifted, rather than the odd
+    summary: Buffer  # with a table of spends, see `SpendTable.summary`
     rows_of_moves: Buffer  # for each of nine directions, its row in `moves`, or -1
 
     # A price in a page is `price << step_bits | steps`, so one comparison orders by both.
@@ -153,7 +158,11 @@ def open_page(state: TileState, slot: int, top: int, left: int, walls: int) -> i
         state.page_count += 1
         # Between queries the caches go cold, so fetch this tile's cells and room for a later page.
         for row in range(len(state.lanes) * (below == UNREACHED)):
-            prefetch(state.tolls, state.origin + (top + row) * state.stride + left + 8)
+            middle = state.origin + (top + row) * state.stride + left + 8
+            if state.spends is None:
+                prefetch(state.tolls, middle)
+            else:
+                prefetch(state.summary, middle)
         for row in range(0, len(state.lanes) + 2, 2):
             prefetch(state.pages, start_of(state, page + 3) + row * len(state.lanes))
     return page
@@ -202,26 +211,3 @@ def keys_unless(state: TileState, keys: Vector, is_unchanged: Vector) -> Vector:
 @helper
 def gap(index: int, low: int, high: int) -> int:
     return max(0, low - index, index - high)
-
-
-@helper
-def gap_prices(state: TileState, first: int, low: int, high: int) -> tuple[Vector, Vector]:
-    """Price the gaps from a tile's rows or columns to a range.
-
-    Return what each adds to the estimate if it is the longer of a cell's two gaps, and the shorter.
-    """
-    indices = state.lanes + first
-    gaps = maximum(indices, low) - indices + excess(indices, high)
-    return gaps * state.least_straight, gaps * (state.least_diagonal - state.least_straight)
-
-
-@helper
-def estimate(state: TileState, gaps: tuple[Vector, Vector], other_gap: int) -> Vector:
-    """Return the least price to the goals' box, given `gap_prices` and the other axis's gap."""
-    straight = state.least_straight
-    if state.has_diagonals:
-        turning = state.least_diagonal - straight
-        ahead = maximum(gaps[0] + other_gap * turning, gaps[1] + other_gap * straight)
-    else:
-        ahead = gaps[0] + other_gap * straight
-    return ahead if state.is_linked is None else minimum(ahead, state.most_ahead)

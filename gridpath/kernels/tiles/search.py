@@ -1,6 +1,8 @@
 """Take the pages in order, settle each, and pass what it has learnt to the pages round it.
 
-See the package's docstring for the algorithm, and `pages.py` for the state.
+A page holds the least known price of each cell of one square tile, within one count of walls. It
+waits in a heap under its *key*: the least price plus estimate among the cells that were lowered.
+This is A* with pages for nodes. `__init__.py` says why it is exact, and `pages.py` has the state.
 """
 
 from gridpath.jit import Vector, helper, helper_for
@@ -16,6 +18,7 @@ from gridpath.kernels.graph import (
 from gridpath.kernels.heap import pop
 from gridpath.kernels.protocol import EXHAUSTED, IMPROVED, OUTGROWN, PAUSED, QUEUE_FULL, bisect
 from gridpath.kernels.tiles.describe import cell_at, describe
+from gridpath.kernels.tiles.estimates import cell_estimate, column_estimates, row_estimates
 from gridpath.kernels.tiles.layers import break_walls
 from gridpath.kernels.tiles.pages import (
     FIRST_PAGE,
@@ -33,9 +36,7 @@ from gridpath.kernels.tiles.pages import (
     beats_best,
     enqueue,
     entry_of,
-    estimate,
     gap,
-    gap_prices,
     keys_unless,
     locate,
     open_page,
@@ -90,16 +91,7 @@ def cap_estimates(state: TileState) -> None:
     """A path that takes a link has at least the estimate from that link's end still to go."""
     for link in range(len(state.link_targets) * (len(state.goals) > 0)):
         row, column = divmod(state.link_targets[link] - state.origin, state.stride)
-        state.most_ahead = estimate_from(state, row, column)
-
-
-@helper
-def estimate_from(state: TileState, row: int, column: int) -> int:
-    down = gap(row, state.goal_top, state.goal_bottom)
-    across = gap(column, state.goal_left, state.goal_right)
-    turning = state.least_diagonal - state.least_straight
-    ahead = max(down, across) * state.least_straight + min(down, across) * turning
-    return min(ahead, state.most_ahead)
+        state.most_ahead = cell_estimate(state, row, column)
 
 
 @helper
@@ -113,12 +105,12 @@ def search(state: TileState) -> int:
             cell, price = state.starts[state.seeded], 0
             if len(state.start_prices):
                 price = state.start_prices[state.seeded]
-            walls = start_spend(state, cell)
+            walls = start_spend(state, cell)  # where walls have a price, they take no budget
             relax_cell(state, cell, price, 0 if state.prices_walls and walls < 255 else walls)
             state.seeded += 1
             continue
         if state.unreviewed:
-            page, entry = state.page_count - state.unreviewed, -1
+            page, entry = state.page_count - state.unreviewed, -1  # it is to be queued again
             state.unreviewed -= 1
         elif state.heap_size:
             entry = pop(state)
@@ -131,14 +123,11 @@ def search(state: TileState) -> int:
         key, walls = headers[at + KEY], headers[at + LAYER]
         if walls > state.budget:
             continue
+        is_current = key != IDLE and entry == entry_of(state, page, key, walls)
         if entry < 0:
             headers[at + KEY] = IDLE
             enqueue(state, page, key, walls)
-        elif (
-            key != IDLE
-            and entry == entry_of(state, page, key, walls)
-            and beats_best(state, key, walls)
-        ):
+        elif is_current and beats_best(state, key, walls):
             headers[at + KEY] = IDLE
             expand(state, page, headers[at + SLOT], headers[at + TOP], headers[at + LEFT], walls)
         else:
@@ -153,7 +142,7 @@ def relax_cell(state: TileState, cell: int, price: int, walls: int) -> None:
     if walls > state.budget:
         return
     row, column = divmod(cell - state.origin, state.stride)
-    key = price + estimate_from(state, row, column)
+    key = price + cell_estimate(state, row, column)
     if walls >= state.layers:
         state.overflow_key = min(state.overflow_key, key)
         return
@@ -173,23 +162,21 @@ def expand(state: TileState, page: int, slot: int, top: int, left: int, walls: i
     settle(state, page)
     across = gap(left, state.goal_left - step, state.goal_right)
     state.nearest = min(state.nearest, gap(top, state.goal_top - step, state.goal_bottom) + across)
-    row_gaps = gap_prices(state, top, state.goal_top, state.goal_bottom)
-    column_gaps = gap_prices(state, left, state.goal_left, state.goal_right)
     below, beside = state.across * state.layers, state.layers
     for last in range(2):
         sign, row, column = 2 * last - 1, top + last * step, left + last * step
         if 0 < row < state.rows:
-            ahead = estimate(state, column_gaps, gap(row, state.goal_top, state.goal_bottom))
+            ahead = row_estimates(state, row, left)
             prices, edge = row_of(state, page, last * step), step - last * step
             near_slot, near_top = slot + sign * below, top + sign * step
             relax_neighbour(state, prices, ahead, edge, near_slot, near_top, left, walls)
         if 0 < column < state.columns:
-            ahead = estimate(state, row_gaps, gap(column, state.goal_left, state.goal_right))
+            ahead = column_estimates(state, top, column)
             prices, edge = row_of(state, page, side + last), side + 1 - last
             near_slot, near_left = slot + sign * beside, left + sign * step
             relax_neighbour(state, prices, ahead, edge, near_slot, top, near_left, walls)
     if has_walls and walls < state.budget:
-        break_walls(state, page, column_gaps)
+        break_walls(state, page)
     if state.is_linked is not None:
         relax_links(state, page, top, left, walls)
 

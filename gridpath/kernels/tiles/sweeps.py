@@ -90,7 +90,7 @@ def by_free_move(
 ) -> Vector:
     down = target - source
     direction = 4 + (3 * across + down if turned else 3 * down + across)
-    is_free = row_of(state, SHUT + turned, target) & 1 << direction == 0
+    is_free = row_of(state, SHUT + turned, target) & 1 << direction - (direction > 4) == 0
     offered = by_move(state, prices, source, target, across, turned, direction)
     return select(is_free, offered, state.far)
 
