@@ -31,7 +31,7 @@ def test_any_array_of_zeros_and_ones_is_a_map(cells):
 @pytest.mark.parametrize(
     ("cells", "message"),
     [
-        ([[0, 2]], r"2 at \(0, 1\)"),
+        ([[0, 2]], r"2 at \(0, 1\).*for costs, pass Grid\(costs=array\)"),
         (np.array([[0], [256]]), r"256 at \(1, 0\)"),
         ([[0, -1]], r"-1 at \(0, 1\)"),
         ([[0, float("nan")]], r"nan at \(0, 1\)"),
@@ -42,7 +42,6 @@ def test_any_array_of_zeros_and_ones_is_a_map(cells):
         ([], "no cells"),
         ([0, 1], "dimensions"),
         ("map.txt", "gridpath.load"),
-        (np.ma.masked_equal(CELLS, 1), "masked"),
         (np.broadcast_to(False, (40000, 40000)), "limit"),
     ],
 )
@@ -59,9 +58,10 @@ def test_other_arrays_are_refused(cells, message):
         ({"k": True}, "whole number"),
         ({"start": (-1, 0)}, r"start \(-1, 0\) is outside the 2x3"),
         ({"goal": (0, 3)}, r"goal \(0, 3\) is outside"),
+        ({"goal": (2, 1)}, r"a position is \(row, column\), which is \(y, x\)"),
         ({"goal": (2**64, 0)}, "outside"),
         ({"goal": (0, 0, 0)}, "2 parts"),
-        ({"goal": (0.0, 1)}, "whole number"),
+        ({"goal": (0.5, 1)}, "whole number"),
         ({"goal": "01"}, "position"),
         ({"goal": []}, "empty"),
         ({"solver": "quick"}, "no solver 'quick'"),

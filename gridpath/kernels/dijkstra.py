@@ -14,7 +14,7 @@ it. Otherwise a spot is just a cell.
 from typing import Annotated
 
 from gridpath.jit import Buffer, FloatBuffer, Kept, helper
-from gridpath.jit.vectors import lowest_bit
+from gridpath.jit.vectors import lowest_bit, prefetch
 from gridpath.kernels.graph import (
     LINK_PRICE,
     LINK_SIZE,
@@ -43,14 +43,15 @@ from gridpath.kernels.protocol import (
     bisect,
 )
 from gridpath.kernels.radix_queue import (
-    KEY,
-    NODE_SIZE,
-    PARENT,
+    BUCKETS,
+    CHUNK_SIZE,
+    LEVELS,
     PLACE,
-    RANK,
     RadixQueue,
+    below,
     dequeue,
     enqueue,
+    signed_bit,
 )
 
 # A node's KEY is its price plus the estimate of the rest. Its RANK is `walls << CELL_BITS | steps`,
@@ -106,17 +107,15 @@ class DijkstraState(RadixQueue):
 def advance(state: DijkstraState) -> int:
     if not state.begun:
         begin(state)
-    nodes = state.nodes
     while state.work < state.stop:
-        if state.unused + state.room > len(nodes):
+        if state.unused + state.room > len(state.nodes):
             return QUEUE_FULL
         if state.written == len(state.tape):
             return TAPE_FULL
-        node = dequeue(state)
-        if not node:
+        if not state.levels:
             return EXHAUSTED
-        key, rank = nodes[node + KEY], nodes[node + RANK]
-        place, parent = nodes[node + PLACE], nodes[node + PARENT]
+        place, parent = dequeue(state)
+        key, rank = state.last_key, state.last_rank
         remaining = state.budget + 1 - (rank >> CELL_BITS)
         if remaining <= state.best:
             continue
@@ -146,6 +145,12 @@ def spot_of(state: DijkstraState, place: int) -> int:
 def settle(state: DijkstraState, spot: int, key: int, rank: int) -> None:
     """Make a label final, and queue the labels that one more step makes of it."""
     cell = spot if state.turn_prices is None else spot >> state.turn_bits
+    if len(state.strides) == 3 and state.costs is not None:  # the rows around are far apart
+        for row in range(9):
+            prefetch(
+                state.costs,
+                cell + (row // 3 - 1) * state.strides[0] + (row % 3 - 1) * state.strides[1],
+            )
     here = coordinates(state, cell)
     price_ahead, steps_ahead = estimates(state, here)
     price, rank = key - price_ahead, rank - steps_ahead
@@ -270,14 +275,25 @@ def note_arrival(state: DijkstraState, cell: int, price: int, rank: int) -> None
 
 
 @helper
+def clear(state: DijkstraState, place: int) -> None:
+    spot = spot_of(state, max(place, 0))
+    state.best_remaining[spot] = state.waiting_price[spot] = state.waiting_remaining[spot] = 0
+
+
+@helper
 def begin(state: DijkstraState) -> None:
-    """Clear the marks of the last search, whose labels are on the tape or in `nodes`."""
-    for i in range(state.written + state.unused // NODE_SIZE - 1):
-        node = (i - state.written + 1) * NODE_SIZE
-        place = state.tape[i] & CELL_MASK if i < state.written else state.nodes[node + PLACE]
-        spot = spot_of(state, max(place, 0))
-        state.best_remaining[spot] = state.waiting_price[spot] = state.waiting_remaining[spot] = 0
-    state.begun, state.written, state.unused = 1, 0, NODE_SIZE
+    """Clear the marks of the last search, whose labels are on the tape or in the queue."""
+    for i in range(state.written):
+        clear(state, state.tape[i] & CELL_MASK)
+    for level in range(LEVELS):
+        while state.filled[level]:
+            bucket = lowest_bit(state.filled[level])
+            node = state.buckets[level * BUCKETS + bucket]
+            state.filled[level] ^= signed_bit(bucket)
+            while node:
+                clear(state, state.nodes[node + PLACE])
+                node = below(state, node, False)
+    state.begun, state.written, state.unused = 1, 0, CHUNK_SIZE
     # A path that takes a link has at least the estimate from that link's end still to go.
     for link in range(len(state.link_sources)):
         there = coordinates(state, state.links[link * LINK_SIZE + TARGET])

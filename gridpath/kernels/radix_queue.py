@@ -6,8 +6,10 @@ last one taken, which holds for A* with a consistent estimate.
 Write the key and the rank as one number in base 64. A node waits at the level of the highest digit
 in which it differs from the last node taken, in the bucket for its value of that digit. The first
 bucket of the lowest level therefore holds the next node. When that bucket is opened its other nodes
-go down to lower levels, so a node moves only a few times, however widely the keys vary. Equal nodes
-leave last in, first out, which makes ties depth first.
+go down to lower levels, so a node moves only a few times, however widely the keys vary.
+
+Each bucket is a stack, so of equal nodes a new one leaves first, which makes ties depth first. The
+stack is a chain of *chunks*, each of which holds several nodes side by side, for the CPU's cache.
 """
 
 from gridpath.jit import Buffer, helper
@@ -19,41 +21,48 @@ BUCKETS = 1 << DIGIT_BITS
 RANK_LEVELS = 11  # enough digits for 64 bits. The levels of the key come after these.
 LEVELS = 2 * RANK_LEVELS
 
-# A node, in `nodes`. The queue reads only the first three items.
-KEY, RANK, NEXT, PLACE, PARENT, NODE_SIZE = range(6)
+# The items of a node, in `nodes`. The queue only carries the last two.
+KEY, RANK, PLACE, PARENT, NODE_SIZE = range(5)
+# A chunk begins with the room of one node, whose first item is the top node of the chunk below, or
+# the next free chunk. The first chunk is never used, so that 0 can mean none.
+CHUNK_SIZE = 16 * NODE_SIZE
+
+
+def room_for(count: int) -> int:
+    """Return how many items of `nodes` one `dequeue` and then `count` calls of `enqueue` may take."""
+    return (count // (CHUNK_SIZE // NODE_SIZE - 1) + LEVELS * BUCKETS + 3) * CHUNK_SIZE
 
 
 class RadixQueue(BestFirstState):
-    buckets: Buffer  # the first node of a linked list, for each bucket that `filled` marks
-    filled: Buffer  # for each level that `levels` marks, a bit for each bucket that has a node
+    buckets: Buffer  # the top node of each bucket that `filled` marks
+    filled: Buffer  # for each level, a bit for each bucket that has a node
     levels: int  # a bit for each level that has a node
-    last_key: int
+    last_key: int  # of the last node taken
     last_rank: int
 
 
 @helper
 def enqueue(queue: RadixQueue, key: int, rank: int, place: int, parent: int) -> None:
-    nodes, node = queue.nodes, queue.free
-    if node:
-        queue.free = nodes[node + NEXT]
-    else:
-        node = queue.unused
-        queue.unused += NODE_SIZE
-    nodes[node + KEY], nodes[node + RANK] = key, rank
-    nodes[node + PLACE], nodes[node + PARENT] = place, parent
-    file_node(queue, node, key, rank)
-
-
-@helper
-def file_node(queue: RadixQueue, node: int, key: int, rank: int) -> None:
     """Put a node in the bucket where it belongs, given the last node taken."""
     by_key = key != queue.last_key
     number, last = (key, queue.last_key) if by_key else (rank, queue.last_rank)
     digit = highest_bit(number ^ last | 1) * 43 >> 8  # divides by DIGIT_BITS
     level, bucket = digit + RANK_LEVELS * by_key, number >> digit * DIGIT_BITS & BUCKETS - 1
-    # Nothing is cleared between searches, so these masks hide what an unmarked item still holds.
-    filled = queue.filled[level] & -(queue.levels >> level & 1)
-    queue.nodes[node + NEXT] = queue.buckets[level * BUCKETS + bucket] & -(filled >> bucket & 1)
+    # The CPU cannot foresee which buckets are empty or full, so masks take the place of branches.
+    filled = queue.filled[level]
+    top = queue.buckets[level * BUCKETS + bucket] & -(filled >> bucket & 1)
+    needs_chunk = -((top == 0) | (top + NODE_SIZE & CHUNK_SIZE - 1 == 0))
+    nodes = queue.nodes
+    if not queue.free:
+        queue.free, nodes[queue.unused] = queue.unused, 0
+        queue.unused += CHUNK_SIZE
+    chunk = queue.free
+    next_free = nodes[chunk]
+    nodes[chunk] = next_free ^ (next_free ^ top) & needs_chunk
+    queue.free = chunk ^ (chunk ^ next_free) & needs_chunk
+    node = (top ^ (top ^ chunk) & needs_chunk) + NODE_SIZE
+    nodes[node + KEY], nodes[node + RANK] = key, rank
+    nodes[node + PLACE], nodes[node + PARENT] = place, parent
     queue.buckets[level * BUCKETS + bucket] = node
     queue.filled[level] = filled | signed_bit(bucket)
     queue.levels |= 1 << level
@@ -66,30 +75,50 @@ def signed_bit(position: int) -> int:
 
 
 @helper
-def dequeue(queue: RadixQueue) -> int:
-    """Take the first node, or return 0 if there is none. The node is freed, but still intact."""
-    if not queue.levels:
-        return 0
+def below(queue: RadixQueue, node: int, frees: bool) -> int:
+    """Return the node under this one, or 0. With `frees`, free a chunk that this leaves empty."""
+    node -= NODE_SIZE
+    if node & CHUNK_SIZE - 1:
+        return node
+    under = queue.nodes[node]
+    if frees:
+        queue.nodes[node], queue.free = queue.free, node
+    return under
+
+
+@helper
+def dequeue(queue: RadixQueue) -> tuple[int, int]:
+    """Take the first node into `last_key` and `last_rank`, and return its place and its parent.
+
+    The queue must not be empty.
+    """
     nodes, level = queue.nodes, lowest_bit(queue.levels)
     filled = queue.filled[level]
     at = level * BUCKETS + lowest_bit(filled)
-    first = head = queue.buckets[at]
-    node = nodes[head + NEXT]
+    first = top = queue.buckets[at]
+    key, rank = nodes[top + KEY], nodes[top + RANK]
+    node = below(queue, top, False)
     if node and not level:  # the nodes of such a bucket are all equal
-        queue.buckets[at] = node
-    else:
-        queue.filled[level] = filled = filled ^ signed_bit(lowest_bit(filled))
-        queue.levels ^= (filled == 0) << level
-        while node:
-            is_lower = nodes[node + RANK] < nodes[first + RANK]
-            first = node if nodes[node + KEY] < nodes[first + KEY] + is_lower else first
-            node = nodes[node + NEXT]
-    queue.last_key, queue.last_rank = nodes[first + KEY], nodes[first + RANK]
-    node = head if level else 0
+        place, parent = nodes[top + PLACE], nodes[top + PARENT]
+        queue.last_rank, queue.buckets[at] = rank, below(queue, top, True)
+        return place, parent
+    queue.filled[level] = filled = filled ^ signed_bit(lowest_bit(filled))
+    queue.levels ^= (filled == 0) << level
+    while node:  # of equal nodes the oldest wins, and the rest follow in order, as in a BFS
+        is_first = nodes[node + KEY] < key + (nodes[node + RANK] <= rank)
+        first = node if is_first else first
+        key, rank = nodes[first + KEY], nodes[first + RANK]
+        node = below(queue, node, False)
+    queue.last_key, queue.last_rank = key, rank
+    place, parent, node = nodes[first + PLACE], nodes[first + PARENT], top
     while node:
-        after = nodes[node + NEXT]
         if node != first:
-            file_node(queue, node, nodes[node + KEY], nodes[node + RANK])
-        node = after
-    nodes[first + NEXT], queue.free = queue.free, first
-    return first
+            enqueue(
+                queue,
+                nodes[node + KEY],
+                nodes[node + RANK],
+                nodes[node + PLACE],
+                nodes[node + PARENT],
+            )
+        node = below(queue, node, True)
+    return place, parent

@@ -27,7 +27,7 @@ LEAST_TURN = 150_000  # ns, since changing turns takes Python several microsecon
 SCOUT_DELAY = 600_000  # ns; most queries end sooner, and so never pay for the scout
 LONG_SHOT = 64  # a search that is unlikely to win still gets one part in so many of the time
 PROBE_REWARD = 3  # labels that `dijkstra` may take for each step by which it nears the goal
-AIMED_LABEL = 3  # a label of A* takes as long as so many of a search with no estimate
+AIMED_SHARE = 12  # A* pays if it needs one in so many of the labels of a search with no estimate
 BFS_LABEL = 5  # ns that `bfs` takes for a label in corridors
 SWEEP_CELL = 0.4  # ns that the first pass of `sweep` takes for each cell of its window
 SWEEP_DIAGONAL = 6  # ns that a later pass takes for each diagonal, for each length it rules out
@@ -68,12 +68,12 @@ def _probe(probe: Dijkstra, course: Course) -> float:
 
 
 def _while_aiming_pays(aimed: Dijkstra, course: Course) -> float:
-    """Allow A* the time that a search with no estimate would have taken to come as far."""
+    """Allow A* a share of the labels that a search with no estimate needs to come as far."""
     problem, reach = course.problem, max(0, course.least_length - aimed.state.nearest)
     padded = problem.graph.padded
     start = zip(padded.position(problem.starts[0]), padded.shape, strict=True)
     cells = math.prod(min(at + reach, side) - max(at - reach, 0) for at, side in start)
-    return FIRST_TURN + cells * (problem.budget + 1) // AIMED_LABEL
+    return FIRST_TURN + cells * (problem.budget + 1) // AIMED_SHARE
 
 
 def _beats_bfs(search: Search, course: Course, bound: int) -> bool:

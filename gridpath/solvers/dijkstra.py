@@ -46,8 +46,8 @@ class Dijkstra(LabelSearch):
         if (spots := graph.padded.size * headings) > CELL_MASK:
             raise GridError("the map is too large for turn_cost")
         links = graph.links.most_from_a_cell if graph.links else 0
-        room = (len(graph.steps) + links + 2) * radix_queue.NODE_SIZE
-        nodes = (NODES + headings * self._room_for_starts()) * radix_queue.NODE_SIZE + room
+        room = radix_queue.room_for(len(graph.steps) + links + 1)
+        nodes = room + (NODES + 2 * headings * self._room_for_starts()) * radix_queue.NODE_SIZE
         is_sparse = self.problem.limit is not None or spots > MOST_CLEARED_SPOTS
         return dijkstra.DijkstraState(
             **dict.fromkeys(("path", "label_prices", "cell_prices"), NOTHING),
@@ -62,7 +62,7 @@ class Dijkstra(LabelSearch):
             room=room,
             box=np.zeros(6, np.int64),
             buckets=np.empty(radix_queue.LEVELS * radix_queue.BUCKETS, np.int64),
-            filled=np.empty(radix_queue.LEVELS, np.int64),
+            filled=np.zeros(radix_queue.LEVELS, np.int64),
             nodes=memory.empty(nodes, np.int64),
             tape=first_chunk(np.int64),
         )

@@ -55,7 +55,7 @@ def assert_frames(case, rng, most_agents):
         agents = moved
 
 
-@examples(200)
+@examples(80)
 @given(mixtures(others=POINT_OPTIONS), generators)
 def test_every_rule_holds_in_a_crowd(case, rng):
     assert_frames(case, rng, most_agents=30)

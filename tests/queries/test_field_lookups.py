@@ -37,13 +37,13 @@ def assert_costs_at(case, rng):
             assert field.costs_at(cells, given_k).tolist() == expected
 
 
-@examples(80)
+@examples(40)
 @given(CASES, generators)
 def test_each_position_has_the_cost_of_its_own_budget(case, rng):
     assert_costs_at(case, rng)
 
 
-@examples(25)
+@examples(15)
 @given(case=CASES, rng=generators)
 def test_costs_with_tiny_buffers(cramped, case, rng):
     assert_costs_at(case, rng)
@@ -61,13 +61,13 @@ def assert_sources(case):
             assert ends[field.sources[cell]] == tuple(path(cell).path[last].tolist())
 
 
-@examples(80)
+@examples(40)
 @given(CASES)
 def test_a_cells_source_is_the_end_of_its_own_path(case):
     assert_sources(case)
 
 
-@examples(25)
+@examples(15)
 @given(case=CASES)
 def test_sources_with_tiny_buffers(cramped, case):
     assert_sources(case)

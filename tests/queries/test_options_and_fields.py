@@ -10,8 +10,8 @@ import numpy as np
 import pytest
 
 import gridpath
-from gridpath import Grid, GridError, jit
-from gridpath.solvers import field_search
+from gridpath import Grid, GridError
+from gridpath.solvers.kernel_search import BoundKernel
 
 OPEN = np.zeros((4, 5), int)
 
@@ -286,13 +286,31 @@ def test_a_mask_may_be_any_rows_of_booleans(form):
 
 
 def test_threads_take_turns_to_read_a_field_s_lengths(monkeypatch):
-    def bind(kernel, state):
-        buffer = state.field
+    def slow_call(bound, kernel, call=BoundKernel.call):
+        buffer = bound.state.field
         time.sleep(0.02)
-        assert state.field is buffer  # or the kernel would write outside it
-        return jit.bind(kernel, state)
+        assert bound.state.field is buffer  # or the kernel would write outside it
+        return call(bound, kernel)
 
     field = gridpath.distance_field(OPEN)
-    monkeypatch.setattr(field_search, "bind", bind)
+    monkeypatch.setattr(BoundKernel, "call", slow_call)
     with ThreadPoolExecutor(2) as pool:
         assert [*pool.map(lambda _: field.lengths[0, 0], range(2))] == [8, 8]
+
+
+@pytest.mark.parametrize("layout", ["odd-r", "even-r", "odd-q", "even-q"])
+def test_every_hexagon_beside_a_blocked_goal_is_closest(layout):
+    solid = np.zeros((7, 7), bool)
+    solid[3, 3] = True
+    steps = gridpath.distance_field(Grid(solid & False, hex=layout), goal=(3, 3)).costs
+    for start in np.argwhere(steps == 1):
+        result = gridpath.solve(
+            Grid(solid=solid, hex=layout), start=start, goal=(3, 3), closest=True
+        )
+        assert result.length == 1
+
+
+@pytest.mark.parametrize("moves", [4, 8, "octile"])
+def test_a_field_over_free_ground_knows_what_it_cannot_reach(moves):
+    grid = Grid(solid=[[0, 1, 0]], costs=[[0, 0, 0]])
+    assert gridpath.distance_field(grid, moves=moves).costs.tolist() == [[-1, -1, 0]]

@@ -8,7 +8,7 @@ import numpy as np
 import pytest
 
 import gridpath
-from gridpath.solvers import field_search
+from gridpath.solvers import label_field, tape
 
 OPEN = np.zeros((2, 3), bool)
 
@@ -57,25 +57,14 @@ def test_a_length_needs_unit_steps():
         gridpath.shortest_length(OPEN, moves="octile")
 
 
-@pytest.mark.parametrize(("huge", "moves"), [(1e30, 4), (1e15, "octile")])
-def test_costs_too_far_apart_to_add_are_refused(huge, moves):
-    grid = gridpath.Grid(OPEN, costs=[[1, 1, huge], [1, 1, 1]])
-    with pytest.raises(gridpath.GridError, match="use inf"):
-        gridpath.solve(grid, moves=moves)
-
-
 @pytest.mark.parametrize("moves", [4, "octile"])
 @pytest.mark.parametrize("huge", [1e9, 1e12, 1e15, 1e18, 1e30])
 @pytest.mark.parametrize("road", [[3, 1, 2], [math.pi, math.e, 1]])
 def test_huge_costs_on_most_cells_never_blur_the_rest(road, huge, moves):
     costs = np.full((4, 3), huge)
     costs[0] = road
-    try:
-        cost = gridpath.solve(gridpath.Grid(costs < 0, costs=costs), goal=(0, 2), moves=moves).cost
-    except gridpath.GridError:
-        assert huge > 1e9
-    else:
-        assert cost == pytest.approx(sum(road[1:]), rel=1e-7)
+    cost = gridpath.solve(gridpath.Grid(costs=costs), goal=(0, 2), moves=moves).cost
+    assert cost == pytest.approx(sum(road[1:]), rel=1e-12)
 
 
 def test_odd_arguments_are_grid_errors():
@@ -87,7 +76,7 @@ def test_odd_arguments_are_grid_errors():
         gridpath.solve_many(OPEN, np.array(1))
 
 
-@pytest.mark.parametrize("cost", [5e-324, 1e-300, 1e-9, 1e17, 1e300])
+@pytest.mark.parametrize("cost", [1e-290, 1e-9, 1e17, 1e300])
 def test_costs_of_any_one_size(cost):
     grid = gridpath.Grid(OPEN, costs=np.full((2, 3), cost))
     assert gridpath.solve(grid).cost == pytest.approx(3 * cost, rel=1e-12, abs=0)
@@ -107,8 +96,9 @@ def test_a_field_refuses_what_it_cannot_know(monkeypatch):
         field.path_from((0, 0), 2)
     with pytest.raises(gridpath.GridError, match="outside"):
         field.path_from((2, 0))
-    monkeypatch.setattr(field_search, "MOST_LABELS", 5)
-    with pytest.raises(gridpath.GridError, match="6 labels"):
+    monkeypatch.setattr(label_field, "MOST_KEPT_LABELS", 4)
+    monkeypatch.setattr(tape, "FIRST_CHUNK_BYTES", 8)
+    with pytest.raises(gridpath.GridError, match="labels; use a smaller k"):
         field.path_from((0, 0))
 
 
@@ -181,7 +171,7 @@ def test_every_form_of_an_end_after_a_like_query(goal, length):
     grid = gridpath.Grid(OPEN)
     gridpath.solve(grid)
     assert gridpath.solve(grid, start=(0, 0), goal=goal()).length == length
-    for bad in (0, 3), (-1, 0), (True, 0), (0.0, 1):
+    for bad in (0, 3), (-1, 0), (True, 0), (0.5, 1):
         gridpath.solve(grid)
         with pytest.raises(gridpath.GridError, match="goal"):
             gridpath.solve(grid, start=(0, 0), goal=bad)

@@ -133,3 +133,22 @@ def test_only_a_solid_cell_may_have_a_bad_cost():
     solid = np.eye(4, k=2, dtype=bool)
     assert gridpath.solve(gridpath.Grid(solid=solid, costs=np.where(solid, -9999, 1))).cost == 6
     assert_refused(partial(gridpath.Grid, solid=solid, costs=np.where(solid, 1, -9999)), "cost")
+
+
+@pytest.mark.parametrize(
+    ("call", "word"),
+    [
+        (lambda: gridpath.Grid(FLAT, wrap=np.ones((2, 2))), "wrap"),
+        (lambda: gridpath.Grid(FLAT, wrap=""), "wrap"),
+        (lambda: gridpath.Grid(gridpath.Grid(FLAT), hex=np.ones(2)), "hex"),
+        (lambda: gridpath.Grid(FLAT, links=np.array(3)), "links"),
+        (lambda: gridpath.Grid(FLAT, links=[np.array(3)]), "link 0"),
+        (lambda: gridpath.solve(FLAT, turn_cost=1, facing=[np.ones(2)] * 2), "facing"),
+        (lambda: gridpath.solve(FLAT, turn_cost=[1, [2]]), "turn_cost"),
+        (lambda: gridpath.distance_field(FLAT, 1).step([(0, 0)], k={0: 1}), "k"),
+        (lambda: gridpath.Grid(FLAT).edit([(0, 1)], cost=np.ma.array([9.0], mask=1)), "mask"),
+        (lambda: gridpath.solve(FLAT, goal=np.ma.array(FLAT == 0, mask=True)), "empty"),
+    ],
+)
+def test_arrays_and_masks_in_odd_places(call, word):
+    assert_refused(call, word)

@@ -302,3 +302,12 @@ def test_refusals(shape, ask, message):
     with pytest.raises(GridError, match=message) as caught:
         waypoints(np.zeros(shape), ask())
     assert "\n" not in str(caught.value)
+
+
+@pytest.mark.parametrize("cost", [50, np.inf])
+def test_a_leg_does_not_cut_across_an_edge_cost(cost):
+    east = np.zeros((3, 4))
+    east[1:, 1] = cost
+    grid = gridpath.Grid(np.zeros((3, 4)), edge_costs={(0, 1): east})
+    corners = gridpath.waypoints(grid, gridpath.solve(grid, start=(2, 0), goal=(2, 3)))
+    assert 0 in corners[:, 0]

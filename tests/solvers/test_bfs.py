@@ -54,3 +54,11 @@ def test_corridors(careful, family, k, solver):
     walls = generate(family, (21, 21), 1, k)
     result = gridpath.solve(walls, k, solver=solver)
     check_shortest(result, World(walls), [(0, 0)], [(20, 20)], k)
+
+
+@pytest.mark.parametrize("size", [1, 2])
+def test_reused_counters_follow_an_edit(size):
+    grid = gridpath.Grid(np.zeros((2, 6)))
+    for is_wall, length in (False, 9 - 2 * size), (True, -1), (False, 9 - 2 * size):
+        grid.edit([(0, 3), (1, 3)], wall=is_wall)
+        assert gridpath.shortest_length(grid, 0, solver="bfs", size=size) == length

@@ -150,3 +150,14 @@ def test_a_long_query_after_a_short_one_reads_the_right_chunk(monkeypatch, solve
 def test_layered_refuses_a_huge_table():
     with pytest.raises(gridpath.GridError, match=r"layered cannot take a table of .* use auto or"):
         gridpath.solve(np.ones((1000, 1000), bool), 1999, solver="layered")
+
+
+@pytest.mark.parametrize("k", [2, 300])
+def test_a_sweep_is_not_misled_by_what_its_last_window_left(k):
+    rng = np.random.default_rng(3)
+    cells = rng.random((330, 470)) < 0.33
+    grid = gridpath.Grid(cells, hardness=np.full(cells.shape, 1 + k // 3))
+    for start, goal in rng.integers(cells.shape, size=(60, 2, 2)).tolist():
+        ends = {"start": start, "goal": goal}
+        by_sweep, by_bfs = (gridpath.solve(grid, k, solver=s, **ends) for s in ("sweep", "bfs"))
+        assert (by_sweep.length, by_sweep.walls) == (by_bfs.length, by_bfs.walls)
