@@ -100,7 +100,7 @@ def bits(mask: Mask) -> int:
     return int.from_bytes(packed, "little", signed=len(mask) == 64)
 
 
-def prefetch(buffer: Buffer, at: int) -> None:
+def prefetch(buffer: Buffer | FloatBuffer, at: int) -> None:
     """Start fetching an item into the CPU's cache. One outside the buffer is harmless."""
 
 

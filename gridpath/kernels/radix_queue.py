@@ -29,7 +29,7 @@ CHUNK_SIZE = 16 * NODE_SIZE
 
 
 def room_for(count: int) -> int:
-    """Return how many items of `nodes` one `dequeue` and then `count` calls of `enqueue` may take."""
+    """Return how much of `nodes` may be taken by a `dequeue` and `count` calls of `enqueue`."""
     return (count // (CHUNK_SIZE // NODE_SIZE - 1) + LEVELS * BUCKETS + 3) * CHUNK_SIZE
 
 

@@ -6,7 +6,10 @@ function that gives its *allowance*: the work up to which it may now run, or 0.
 
 *Work* is a search's count of its own steps, and a *label* is one way to reach a cell. Times are in
 nanoseconds. They are estimated from work, never read from a clock, so a query takes the same course
-on every machine. The constants were fitted to the benchmark's real and generated maps.
+on every machine. A *page* is the unit that `tiles` works on: 16 by 16 cells at one count of walls.
+A *detour* is a step that a path takes beyond the length across an empty map.
+
+The constants were fitted to the benchmark's real and generated maps.
 """
 
 import math
@@ -31,9 +34,7 @@ AIMED_SHARE = 12  # A* pays if it needs one in so many of the labels of a search
 BFS_LABEL = 5  # ns that `bfs` takes for a label in corridors
 SWEEP_CELL = 0.4  # ns that the first pass of `sweep` takes for each cell of its window
 SWEEP_DIAGONAL = 6  # ns that a later pass takes for each diagonal, for each length it rules out
-FEW_DETOURS = (
-    40  # until it has tried these, the pace of `tiles` towards the goal foretells the rest
-)
+FEW_DETOURS = 40  # steps; until it tries more, the pace of `tiles` to the goal foretells the rest
 PAGE_WORK = 6  # `tiles` takes more work than this a page in corridors and among scattered walls
 LEAD = 2  # how much better a rival must promise to be, since work that is split is partly lost
 PRICED_BUDGET = 16  # from here up, pricing walls may be quicker than a layer for each count
@@ -47,6 +48,7 @@ def _to_the_end(search: Search, course: Course) -> float:
 
 
 def _long_shot(search: Search, course: Course) -> float:
+    """Allow a small share of the time, in turns that each double the search's work."""
     share = course.nanoseconds // LONG_SHOT // search.ns_per_work
     return share if share > 2 * search.work else 0
 
@@ -88,6 +90,7 @@ def _beats_bfs(search: Search, course: Course, bound: int) -> bool:
 
 
 def _before_bfs(tiles: Tiles, course: Course) -> float:
+    """Let `tiles` go on while it beats `bfs`. Its first turns are short, in case it does not."""
     if tiles.work and not _beats_bfs(tiles, course, tiles.bound()):
         return _long_shot(tiles, course)
     return min(_to_the_end(tiles, course), 4 * tiles.work or FIRST_TURN)
@@ -136,59 +139,57 @@ def _race(search: Search, course: Course) -> float:
 
 def _before_pricing(tiles: Tiles, course: Course) -> float:
     """Let `tiles` go first, and again once pricing has taken as long as all its layers might."""
-    layers = PRICED_LAYERS * PAGE_WORK * tiles.tile_count // 2
-    pricing, layer_time = (
-        course.searches.get(PricedWalls),
-        layers * tiles.ns_per_work / PRICED_LAYERS,
-    )
-    is_slow = pricing and pricing.work > tiles.problem.budget * layer_time
-    return min(FOREVER if is_slow else FIRST_TURN + layers, _to_the_end(tiles, course))
+    layer = PAGE_WORK * tiles.tile_count // 2  # the work of one
+    pricing = course.searches.get(PricedWalls)
+    if pricing and pricing.work > tiles.problem.budget * layer * tiles.ns_per_work:
+        return _to_the_end(tiles, course)
+    return min(FIRST_TURN + PRICED_LAYERS * layer, _to_the_end(tiles, course))
 
 
-# What decides whether a row applies, besides its solver's support for the problem.
-SWEEP, BFS, NO_BFS, NO_SWEEP, NO_TILES, OCTILE, PRICED, LARGE = range(8)
-
+# A row applies if its solver can take the problem, and its conditions hold. The name of a solver
+# is the condition that it too can take the problem.
 COURSE = (
     # A search from the goal may soon show that it is walled in. Others would need the whole map.
-    Row(Scout, _long_shot, {BFS}, delay=SCOUT_DELAY),
-    Row(Scout, _long_shot, {NO_BFS}, delay=5 * SCOUT_DELAY),  # other steps take longer
-    Row(Jump, _jump, {OCTILE}),
-    Row(Tiles, _before_sweep, {SWEEP}),
-    Row(Sweeps, _race, {SWEEP}),
-    Row(Tiles, _race, {SWEEP}),
-    Row(Tiles, _before_bfs, {BFS, NO_SWEEP}),
-    Row(Dijkstra, _probe, {BFS, NO_TILES}),
-    Row(Tiles, _before_pricing, {NO_BFS, PRICED}),
-    Row(PricedWalls, _to_the_end, {NO_BFS, PRICED}),
+    Row(Scout, _long_shot, when={"bfs"}, delay=SCOUT_DELAY),
+    Row(Scout, _long_shot, unless={"bfs"}, delay=5 * SCOUT_DELAY),  # other steps take longer
+    Row(Jump, _jump, when={"octile moves"}),
+    Row(Tiles, _before_sweep, when={"sweep"}),
+    Row(Sweeps, _race, when={"sweep"}),
+    Row(Tiles, _race, when={"sweep"}),
+    Row(Tiles, _before_bfs, when={"bfs"}, unless={"sweep"}),
+    Row(Dijkstra, _probe, when={"bfs"}, unless={"tiles"}),
+    Row(Tiles, _before_pricing, when={"a budget worth pricing"}, unless={"bfs"}),
+    Row(PricedWalls, _to_the_end, when={"a budget worth pricing"}, unless={"bfs"}),
     # The best path of all needs only one label a cell, and may happen to fit the budget.
-    Row(Unlimited, _to_the_end, {LARGE, NO_SWEEP}),
+    Row(Unlimited, _to_the_end, when={"a large budget"}, unless={"sweep"}),
     Row(Bfs, _to_the_end),
     Row(Tiles, _to_the_end),
-    Row(Dijkstra, _while_aiming_pays, {NO_TILES}),
-    Row(Unaimed, _to_the_end, {NO_TILES}),
+    Row(Dijkstra, _while_aiming_pays, unless={"tiles"}),
+    Row(Unaimed, _to_the_end, unless={"tiles"}),
     Row(Dijkstra, _to_the_end),
 )
 
 
 def rows_for(problem: Problem) -> tuple[Row, ...]:
     """Return the rows of `COURSE` that apply to a problem."""
-    budget = problem.budget * (problem.wants_path or problem.has_unit_steps)
+    # A trade-off over costs wants no path but every budget, so a short cut to one is of no use.
+    budget = problem.budget if problem.wants_path or problem.has_unit_steps else 0
     return rows_with(problem.features(), budget >= PRICED_BUDGET, budget >= LARGE_BUDGET)
 
 
 @lru_cache(256)
 def rows_with(features: frozenset[str], is_priced: bool, is_large: bool) -> tuple[Row, ...]:
-    # Without a budget `tiles` has only one layer, and is as quick as a sweep.
-    may_sweep = "a budget" in features and features <= Sweeps.supports
-    facts = {SWEEP if may_sweep else NO_SWEEP, BFS if features <= Bfs.supports else NO_BFS}
     tests = {
-        NO_TILES: not features <= Tiles.supports,
-        OCTILE: "octile moves" in features,
-        PRICED: is_priced,
-        LARGE: is_large,
+        "bfs": features <= Bfs.supports,
+        "tiles": features <= Tiles.supports,
+        # Without a budget `tiles` has only one layer, and is as quick as a sweep.
+        "sweep": features <= Sweeps.supports and "a budget" in features,
+        "a budget worth pricing": is_priced,
+        "a large budget": is_large,
     }
-    facts |= {fact for fact, holds in tests.items() if holds}
-    return tuple(row for row in COURSE if features <= row.solver.supports and row.needs <= facts)
+    facts = features | {fact for fact, holds in tests.items() if holds}
+    able = (row for row in COURSE if features <= row.solver.supports)
+    return tuple(row for row in able if row.when <= facts and facts.isdisjoint(row.unless))
 
 
 def by_walls(tiles: Tiles) -> float:

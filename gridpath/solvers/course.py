@@ -13,7 +13,8 @@ class Row(NamedTuple):
 
     solver: type[Search]
     allowance: Callable[[Any, "Course"], float]  # the work that this search may have done by now
-    needs: Set[int] = frozenset()  # facts about the problem, without which the row does not apply
+    when: Set[str] = frozenset()  # facts about the problem, all of which must hold
+    unless: Set[str] = frozenset()  # and none of which may
     delay: int = 0  # the search is not begun until the others have taken so many nanoseconds
 
 
@@ -51,7 +52,7 @@ class Course:
             self.last_turns[search] = search.work - work, search.labels - labels
 
     def _next_turn(self) -> tuple[Search, int]:
-        for solver, allowance, _, delay in self._rows:
+        for solver, allowance, _, _, delay in self._rows:
             if self.nanoseconds >= delay:
                 search = self.searches.get(solver)
                 if search is None:

@@ -35,7 +35,7 @@ def solve(engine: Engine, query: Query, wants_path: bool = True) -> Result:
                 kept.release()
                 opening = _plan(engine, query, wants_path)
         if opening:
-            result = opening.answer(query)
+            result: Result = opening.answer(query)
             if opening.is_intact:
                 openings.append(opening)
             return result

@@ -48,7 +48,7 @@ def has_move_prices(state: TileState) -> bool:
 
 @helper
 def is_simple(state: TileState) -> bool:
-    """Return whether a free step depends only on the cell entered. SHUT then holds its price too."""
+    """Return whether a step depends only on the cell entered. SHUT then holds its price too."""
     return state.spends is None and not state.has_diagonals and not state.pays_left
 
 
