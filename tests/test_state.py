@@ -272,12 +272,12 @@ print("done")
 
 NO_MEMORY_FOR_A_LIMIT = """
 import resource, numpy as np, gridpath
-gridpath.solve(np.zeros((9, 9)), 1, limit=5, solver="bfs")
+gridpath.solve(np.zeros((9, 9)), 1, limit=5, solver="dijkstra")
 grid = gridpath.Grid(np.zeros((6000, 6000), bool))
 used = int(open("/proc/self/statm").read().split()[0]) * resource.getpagesize()
 resource.setrlimit(resource.RLIMIT_AS, (used + 2**23,) * 2)
 try:
-    gridpath.solve(grid, 1, goal=(2, 2), limit=5, solver="bfs")
+    gridpath.solve(grid, 1, goal=(2, 2), limit=5, solver="dijkstra")
 except MemoryError:
     print("done")
 """

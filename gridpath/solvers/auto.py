@@ -22,7 +22,7 @@ from gridpath.solvers.dijkstra import Dijkstra, Unaimed, Unlimited
 from gridpath.solvers.jump import Jump
 from gridpath.solvers.pairs import Sweeps
 from gridpath.solvers.priced_walls import PricedWalls
-from gridpath.solvers.search import FOREVER, Search
+from gridpath.solvers.search import Search
 from gridpath.solvers.tiles import Tiles
 
 FIRST_TURN = 700  # work, which is enough for a short query by any search

@@ -9,7 +9,7 @@ way, from where this search has come to.
 import numpy as np
 
 from gridpath.engine.engine import Engine
-from gridpath.kernels.protocol import EXHAUSTED, IMPROVED, PAUSED, SOLID
+from gridpath.kernels.protocol import EXHAUSTED, IMPROVED, PAUSED, QUEUE_FULL, SOLID
 from gridpath.model.body import POINT
 from gridpath.model.query import Query
 from gridpath.model.result import Result
@@ -79,10 +79,9 @@ class _Opening:
         state.restart(self._snapshot)
         state.starts[0] = self._origin + top * self._stride + left
         state.goals[0] = self._origin + bottom * self._stride + right
-        status = self._run()
-        while status == PAUSED and self._may_go_on(abs(top - bottom) + abs(left - right)):
+        search, status = self._search, self._run()
+        while status != IMPROVED and self._may_go_on(status, abs(top - bottom) + abs(left - right)):
             status = self._run()
-        search = self._search
         if status == IMPROVED:
             if not self.wants_path:
                 return Outcome(search.name, state.walls, state.price + 1, state.price).result(query)
@@ -102,17 +101,20 @@ class _Opening:
                     return Result(len(path), cost, walls, path, broken, self.k, search.name, query)
         elif status == EXHAUSTED and search.has_no_path():
             return Outcome(search.name).result(query)
-        return self._finish().result(query)
+        return self._finish(status == IMPROVED).result(query)
 
-    def _may_go_on(self, distance: int) -> bool:
+    def _may_go_on(self, status: int, distance: int) -> bool:
         """Give the search its next turn if `auto` would, until another search is due to begin."""
+        if status != PAUSED:
+            # Earlier queries decide the buffers' sizes, so a full one must not end the turn.
+            return status == QUEUE_FULL and self._search.grow()
         state, course = self._state, self._course
         course.nanoseconds = state.work * self._search.ns_per_work
         course.least_length = distance + 1
         state.stop = course.turn_of(self._search, self._allowance)
         return state.stop > 0 and course.nanoseconds < self._delay
 
-    def _finish(self) -> Outcome:
+    def _finish(self, has_arrived: bool) -> Outcome:
         """Let the rest of `auto` carry on from where the first turn stopped."""
         state, search = self._state, object.__new__(type(self._search))
         vars(search).update(vars(self._search))
@@ -120,7 +122,7 @@ class _Opening:
         search.problem = problem
         course = course_for(problem, "auto")
         course.adopt(search)
-        outcome = course.next_outcome()
+        outcome = (has_arrived and search.advance()) or course.next_outcome()
         self.is_intact = search.is_as_planned(state, self._rooms)
         if self.is_intact:
             del course.searches[type(search)]

@@ -45,6 +45,10 @@ class RouteSearch(KernelSearch):
         """Return whether the search still has the buffers that `prepare_short_run` gave out."""
         return self.state is state and self._bound.rooms is rooms and self._prepare_reuse()
 
+    def grow(self) -> bool:
+        """Enlarge the buffer that the kernel found full. Return False if the search gave up."""
+        return self._handle_status(QUEUE_FULL) and not self.has_given_up
+
     def has_no_path(self) -> bool:
         """Once the kernel is exhausted, return whether it is sure that there is no path."""
         return True

@@ -12,7 +12,7 @@ from strategies import generators
 from test_against_reference import CORNERS, Case, assert_every_query, assert_field, cube
 
 import gridpath
-from gridpath.solvers import SOLVERS, lanes, tiles
+from gridpath.solvers import SOLVERS, lanes, routes, tiles
 
 FEWER = settings(max_examples=settings().max_examples // 4)
 MOVING_AI = ROOT.parent / "shared" / "data" / "movingai"
@@ -204,3 +204,18 @@ def test_published_costs(command, solver):
     for scenario in sorted(MOVING_AI.glob("*.scen")):
         status, _, err = command("scen", scenario, "--solver", solver)
         assert (status, err.endswith(": 0 differ\n")) == (0, True)
+
+
+@pytest.mark.parametrize("moves", [4, 8])
+def test_the_size_of_the_buffers_does_not_alter_the_path(monkeypatch, moves):
+    rng = np.random.default_rng(4)
+    cells = rng.random((150, 150)) < 0.4
+    pairs = rng.integers(150, size=(40, 2, 2)).tolist()
+    roomy = [
+        gridpath.solve(gridpath.Grid(cells), 9, start=a, goal=b, moves=moves) for a, b in pairs
+    ]
+    monkeypatch.setattr(tiles, "FIRST_PAGES", 1)
+    monkeypatch.setattr(routes, "PATH_CELLS", 2)
+    for (start, goal), expected in zip(pairs, roomy, strict=True):
+        result = gridpath.solve(gridpath.Grid(cells), 9, start=start, goal=goal, moves=moves)
+        assert (result, result.solver) == (expected, expected.solver)
