@@ -1,14 +1,15 @@
 """Turn costs into *prices*: whole numbers, which add up exactly and so tie exactly.
 
-Sums of floats depend on their order, so rounding would decide between paths that should tie, where
-the fewest walls ought to. A *pricing* is the rule that converts them, and there are two kinds.
+A tie should go to the path that breaks fewer walls. But sums of floats depend on their order, so
+rounding would decide it. A *pricing* is the rule that converts costs, and there are two kinds.
 
 - An *exact* pricing serves costs that are all multiples of one small amount. For octile moves, √2
-  becomes a ratio p / q, which orders paths as √2 does while they have fewer than q such multiples.
+  becomes a ratio p / q, which orders paths as √2 does while their costs are under q such amounts.
 - A *rounded* pricing multiplies each cost by a large scale and rounds it down. The lowest price is
   then a lower bound on every path's scaled cost, and the path found exceeds it by at most 1 for
-  each term of its sum. So that path is within 1e-9 of the best if its price is about 1e9 times its
-  number of terms. If it is not, or if prices overflow, the search is repeated with another scale.
+  each term of its sum. A step has several terms if, say, it pays for two cells and an edge. So the
+  path is within a relative 1e-9 of the best if its price is about 1e9 times its number of terms. If
+  it is not, or if prices overflow, the search is repeated with another scale.
 """
 
 import math
@@ -25,13 +26,15 @@ from gridpath.engine.costs import CostRange
 # and changes no whole number under MOST_EXACT_STEP.
 NUDGE = 1 + 2.0**-50
 MOST_EXACT_STEP = 1 << 48  # an exact pricing needs each cost times the denominator to be below this
-MOST_EXACT = 1 << 60  # the highest price of a path in an exact pricing
-MOST_ROUNDED = (1 << 47) - 1024  # in a rounded one; this leaves `tiles` 14 bits to count steps
+MOST_EXACT = 1 << 60  # the highest price of a path in any pricing
+# The usual highest in a rounded one. A 64-bit lane of `tiles` then has 14 bits to count steps, and
+# three that let it add a step to any price without overflow.
+MOST_ROUNDED = (1 << 47) - 1024
 TYPICAL_STEP = 2.0**33  # the price that a rounded pricing first gives a typical step
 CERTAIN_BITS = 30  # a price is right to 1e-9 if it is 2^30 times its number of terms
 
 
-def roots_of_two() -> Iterator[tuple[int, int]]:
+def root_two_ratios() -> Iterator[tuple[int, int]]:
     """Yield (q, p) for each continued-fraction convergent p / q of √2, with p below 2^32."""
     q = p = 1
     while p < 1 << 32:
@@ -40,9 +43,9 @@ def roots_of_two() -> Iterator[tuple[int, int]]:
 
 
 ROOT_TWO = math.sqrt(2)
-ROOTS_OF_TWO = tuple(roots_of_two())
-LEAST_ROOT = 33461, 47321  # the smallest ratio that is within 1e-9 of √2
-ROUNDED_ROOT = 195025, 275807  # a little under √2, so that rounded prices stay lower bounds
+ROOT_TWO_RATIOS = tuple(root_two_ratios())
+COARSEST_RATIO = 33461, 47321  # the smallest ratio that is within 1e-9 of √2
+ROUNDED_RATIO = 195025, 275807  # a little under √2, so that rounded prices stay lower bounds
 
 
 class Pricing(NamedTuple):
@@ -63,7 +66,8 @@ class Pricing(NamedTuple):
             whole = round(cost * self.denominator)
             q, p = self.straight // self.denominator, self.diagonal // self.denominator
             return whole * q, whole * p
-        straight, diagonal = (min(cost * (scale * NUDGE), MOST_EXACT) for scale in self[:2])
+        scales = self.straight, self.diagonal
+        straight, diagonal = (min(cost * (scale * NUDGE), MOST_EXACT) for scale in scales)
         return int(straight), int(diagonal)
 
     def prices(self, costs: Any, is_diagonal: Any = False) -> NDArray[np.int64]:
@@ -90,7 +94,7 @@ class Pricing(NamedTuple):
         diagonal = price % q * (p * (p * p - 2 * q * q) % q) % q
         return (price - diagonal * p) // q, diagonal
 
-    def tells_cost(self, price: int) -> bool:
+    def determines_cost(self, price: int) -> bool:
         """Return whether every path with this price has exactly the cost that `cost` gives."""
         q = self.denominator and self.straight // self.denominator
         return q > 0 and (self.straight == self.diagonal or price < q * q)
@@ -104,10 +108,13 @@ class Pricing(NamedTuple):
         straight, diagonal = self.parts(price)
         return (straight + diagonal * ROOT_TWO) / self.denominator
 
-    def within(self, limit: float) -> int:
-        """Return the highest price whose cost is within a limit. It may be more than `most`."""
+    def highest_within(self, limit: float) -> int:
+        """Return the highest price whose cost is within a limit. It may be more than `most`.
+
+        The caller has already widened the limit enough to cover the rounding of floats.
+        """
         scaled = min(limit * self.straight, 2 * MOST_EXACT)
-        if not self.tells_cost(int(scaled) + 1):
+        if not self.determines_cost(int(scaled) + 1):
             return int(scaled * (1 + 2.0**-31))  # the factor allows for the error of p / q
         if self.straight == self.diagonal:
             return int(scaled)
@@ -127,13 +134,13 @@ class Pricing(NamedTuple):
 
 
 def rounded(scale: float, is_octile: bool, terms: int, most: int = MOST_ROUNDED) -> Pricing:
-    """Return a rounded pricing with a scale a little under `scale`.
+    """Return a rounded pricing with a scale from half of `scale` up to it.
 
-    Where it can, it picks a multiple of 63 and of a power of ten, so that short decimals and simple
-    fractions still get whole prices.
+    Where it can, it picks a multiple of 7, of 9 and of a power of ten, so that short decimals and
+    simple fractions still get whole prices.
     """
     scale = min(max(scale, sys.float_info.min), sys.float_info.max / 4)
-    q, p = ROUNDED_ROOT if is_octile else (1, 1)
+    q, p = ROUNDED_RATIO if is_octile else (1, 1)
     room = scale / q
     base = 63.0 if room >= 63_000 else 1.0
     base *= 10.0 ** max(0, math.floor(math.log10(room / base)))
@@ -146,13 +153,15 @@ def first_pricing(costs: CostRange, is_octile: bool, terms: int, span: int) -> P
 
     `span` is the sum of the map's sides, which stands for the length of a long path.
     """
-    most = max(1, costs.most * costs.denominator)
-    # Take the best ratio for √2 with which a long path's price does not overflow.
-    room = min(MOST_EXACT / (4 * span * most), 1 << 31) * (most < MOST_EXACT_STEP)
-    q, p = max((each for each in ROOTS_OF_TWO if each[1] <= room), default=(0, 0))
+    dearest = max(1, costs.most * costs.denominator)
+    # Take the best ratio for √2 with which a path of four spans fits. `parts` needs p under 2^31.
+    room = min(MOST_EXACT / (4 * span * dearest), 1 << 31)
+    q, p = max((each for each in ROOT_TWO_RATIOS if each[1] <= room), default=(0, 0))
     if not is_octile:
-        q = p = int(most < MOST_EXACT_STEP)
-    if costs.denominator and q >= (LEAST_ROOT[0] if is_octile else 1):
+        q = p = 1
+    if dearest >= MOST_EXACT_STEP:
+        q = 0
+    if costs.denominator and q >= (COARSEST_RATIO[0] if is_octile else 1):
         unit = costs.denominator
         return Pricing(q * unit, p * unit, unit, MOST_EXACT, terms)
     step = max(2 * TYPICAL_STEP * terms, MOST_ROUNDED / 8 / span)  # a small map has digits to spare

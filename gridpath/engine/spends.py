@@ -1,9 +1,11 @@
 """Work out how much of the budget each move spends, where that is not just one cell's toll.
 
 A *toll* is what entering a cell takes from the budget of walls: 0 if it is open, a wall's hardness,
-or SOLID. With edges, crossings, hexagons or a large agent, a table holds what each move spends. A
-*body* is the cells that an agent covers. The work is done in *boxes*, which are tuples of slices of
-the map, so that an edit redoes only the boxes round its cells.
+or SOLID (255) if it cannot be entered. A table holds what each move spends if the map has hexagons
+or *edges*, which are thin walls between cells, if the agent is large, or if with *crossings* a run
+of walls is paid for only on entry. A *body* is the cells that an agent covers, as runs of (row,
+first column, last column) from its position. The work is done in *boxes*, which are tuples of
+slices of the map, so that an edit redoes only the boxes round its cells.
 """
 
 import math
@@ -23,7 +25,7 @@ from gridpath.model.surface import is_shifted
 
 Box = tuple[slice, ...]
 
-BAND = 1 << 16  # a box has about this many cells at most, so that it stays in the CPU's cache
+MOST_BOX_CELLS = 1 << 16  # roughly, so that a box stays in the CPU's cache
 BOX_OVERHEAD = 1 << 12  # setting up a box takes about as long as working on this many cells
 
 
@@ -34,8 +36,8 @@ class Cover:
     """
 
     def __init__(self, tolls: NDArray[np.uint8], body: Body, box: Box) -> None:
-        self._margin = max(margins(body))
-        if sum(margins(body)) >= min(tolls.shape):  # the body fits nowhere
+        self._margin = max(margins(body))  # how far the body reaches from its position
+        if sum(margins(body)) >= min(tolls.shape):  # the body fits nowhere, so all reads as solid
             self._margin, tolls = 0, tolls[:0]
         # A point's sums are small, and NumPy is quicker with narrow integers.
         self.never = np.uint16(1 << 12) if body == POINT else np.int64(1 << 32)
@@ -61,6 +63,7 @@ class Cover:
 class Inflated(PaddedGrid):
     """The map on which a large agent is a point: it has a wall wherever the body covers one.
 
+    Each such wall has a toll of 1, which serves for a budget of 0. With more, the table is used.
     For an agent of one cell it is a copy of the map, which may have a wider border.
     """
 
@@ -81,7 +84,7 @@ class Inflated(PaddedGrid):
 
 
 class SpendTable:
-    """`planes` has one plane for starting on each cell, and one for each move into each cell.
+    """`planes[0][c]` is for starting on cell c, and `planes[1 + m][c]` for entering c by move m.
 
     A plane is laid out like the padded map. The largest number of the table's type means that the
     move is not allowed, because of a solid cell, a closed edge or the corner rule.
@@ -121,11 +124,12 @@ class SpendTable:
     def summary(self, is_backward: bool) -> NDArray[np.uint16]:
         """Return a word for each cell that sums up the moves by which a search can come to it.
 
-        The low byte has a bit for each move that is not free, and the high byte for each of those
-        that is allowed. The moves are the eight around a cell of a 2-D map, in reading order.
+        The low byte has a bit for each move that spends something or is forbidden, and the high
+        byte for each that spends and is allowed. The bits stand for the eight offsets of a 2-D map
+        in reading order, and are 0 for those that are not among the moves.
         """
         if is_backward not in self._summaries:
-            summary = np.full(self._padded.size, 0xFF, np.uint16)
+            summary = np.full(self._padded.size, 0xFF, np.uint16)  # the border forbids every move
             for box in _boxes(self._tolls.shape, None, 0):
                 self._summarise(summary, is_backward, box)
             self._summaries.setdefault(is_backward, summary)  # in case another thread was first
@@ -139,7 +143,7 @@ class SpendTable:
             # A backward search comes to the cell that the move leaves, from the opposite direction.
             spends = padded.inner(plane, is_backward * padded.step((down, right)))[box]
             direction = 4 + (3 * down + right) * (-1 if is_backward else 1)
-            bit = np.uint8(1 << direction - (direction > 4))
+            bit = np.uint8(1 << direction - (direction > 4))  # 4 is the centre, which has no bit
             is_unfree |= (spends != 0).view(np.uint8) * bit
             is_closed |= (spends == self._never).view(np.uint8) * bit
         words[...] = (is_unfree ^ is_closed).astype(np.uint16) << 8 | is_unfree
@@ -175,7 +179,8 @@ class SpendTable:
 def _is_no_neighbour(layout: str, diagonal: Position, box: Box) -> NDArray[np.bool_]:
     """Return where a diagonal into a box would join two hexagons that do not touch."""
     lines, along = (0, 1) if layout.endswith("r") else (1, 0)
-    # A hexagon on a shifted line is entered from further on, and any other from further back.
+    # A layout that ends in "r" shifts rows, and any other columns. A hexagon on a shifted line has
+    # its diagonal neighbours at the higher index along the line, and any other at the lower.
     is_on_shifted_line = is_shifted(layout, np.arange(box[lines].start, box[lines].stop))
     is_apart = is_on_shifted_line == (diagonal[along] > 0)
     return np.expand_dims(is_apart, along)
@@ -199,7 +204,9 @@ def _boxes(shape: Position, cells: Index | None, reach: int) -> Iterator[Box]:
     for low, high in corners:
         *layers, rows, columns = map(slice, low, high)
         others = math.prod(part.stop - part.start for part in (*layers, columns))
-        height = max(BAND // others, 4 * reach, 1)
+        height = max(
+            MOST_BOX_CELLS // others, 4 * reach, 1
+        )  # the margins must not be most of the work
         for top in range(rows.start, rows.stop, height):
             yield (*layers, slice(top, min(top + height, rows.stop)), columns)
 

@@ -5,13 +5,15 @@ A *label* is one way to reach a cell. Its `remaining` is its unspent budget plus
 
 Assumes: every move is one step.
 Right because: labels leave the queue in order of length, so a later one at the same cell is worth
-keeping only if it has more budget left. One counter a cell therefore replaces K + 1 layers.
-Costs: O(moves) a label, and at most K + 1 labels a cell.
+keeping only if it has more budget left. So one counter per cell, `best_remaining`, replaces the
+textbook's K + 1 layers.
+Costs: O(moves) per label, and at most K + 1 labels per cell.
 
-A move usually spends just the *toll* of the cell that it enters. A label then joins the queue with
-that toll unpaid, and pays it on leaving. Each counter begins at its cell's toll, and holds the most
-`remaining` that has been offered to the cell. So a move takes one comparison, and never reads the
-map. With a table of spends, a move pays at once and the counters begin at 0.
+A cell's *toll* is the budget that entering it takes. A label joins the queue with that toll unpaid,
+and pays it on leaving. Each counter begins at its cell's toll, and holds the most `remaining` that
+has been offered to the cell. So a move takes one comparison, and never reads the map. Where the
+amount depends on the move too, it is in the table `spends`: a move then pays at once, and the
+counters begin at 0.
 
 Given `seen`, a table of cells by budgets, it keeps every new (cell, remaining) instead, which is
 the textbook's layered search.
@@ -47,10 +49,10 @@ from gridpath.kernels.protocol import (
 )
 
 # There are two inner loops: one for a front that grows steadily, and one for a ragged front. It is
-# steady if the levels' sizes follow their trend this many times more closely than chance would.
+# steady if the mean squared error in forecasting a level's size is under that size over this.
 STEADINESS = 4
 MOST_RAGGED_MOVES = 8  # with more moves, so few labels are kept that the steady loop always wins
-LEAST_RUN = 128  # a loop runs for this many labels, since small levels cost less than choosing one
+LEAST_RUN = 128  # labels that are expanded before the loop is chosen again, since choosing is slow
 
 
 class BfsState(LabelState):
@@ -60,8 +62,8 @@ class BfsState(LabelState):
     has_corner_rule: Constant
     seen: Buffer | None
     tape: Buffer | None
-    lengths: Annotated[Buffer | None, "uint32"]  # if given, gets each cell's shortest length
-    most_length: int  # the longest path allowed, or 0 for no limit
+    lengths: Annotated[Buffer | None, "uint32"]  # if given, gets each cell's length, in cells
+    most_length: int  # the most cells that a path may have, or 0 for no limit
     drops_beaten: Kept  # whether to drop labels that a later one in the same level has beaten
 
     queue: Buffer  # a label is `remaining << CELL_BITS | cell`
@@ -76,6 +78,7 @@ class BfsState(LabelState):
 
 
 def advance(state: BfsState) -> int:
+    """Expand labels until one beats `best` at a goal, a buffer fills, or `work` reaches `stop`."""
     if not state.begun:
         begin(state)
     capacity = len(state.queue)
@@ -84,7 +87,8 @@ def advance(state: BfsState) -> int:
     # An inner loop may run on into the next level, unless each level must be inspected first.
     inspects_levels = state.lengths is not None or state.drops_beaten or state.most_length
     may_span_levels = only_goal >= 0 and not inspects_levels
-    to_beat = state.best + unpaid(state, max(only_goal, 0))  # by a label that is queued at the goal
+    # A label that is queued at the only goal must have more than this. At a solid goal none can.
+    to_beat = state.best + unpaid(state, max(only_goal, 0))
     if state.tolls[max(only_goal, 0)] == SOLID:
         to_beat = CELL_MASK
     while state.work < state.stop:
@@ -135,7 +139,10 @@ def advance(state: BfsState) -> int:
 
 @helper
 def run_steady(state: BfsState, stop: int, goal: int, to_beat: int, tape_offset: int) -> None:
-    """Expand labels up to `stop` with branches, which the CPU predicts well on a regular front."""
+    """Expand labels up to `stop` with branches, which the CPU predicts well on a regular front.
+
+    With several goals, `goal` is -1 and `stop` is within this level, so `goal` is never read.
+    """
     while True:
         last = min(stop, state.level_end)
         while state.head < last:
@@ -207,7 +214,10 @@ def expand(state: BfsState, tape_offset: int, branch: bool) -> None:
 
 @helper
 def begin(state: BfsState) -> None:
-    """Reset the counters of the last search, whose labels are all queued. Queue the starts."""
+    """Reset the counters of the last search's labels, and queue the starts.
+
+    If some of those labels have left the buffer, Python has reset every counter instead.
+    """
     for i in range(state.end):
         cell = state.queue[i] & CELL_MASK
         state.best_remaining[cell] = unpaid(state, cell)
@@ -229,8 +239,8 @@ def begin_level(state: BfsState) -> None:
     if state.drops_beaten or state.lengths is not None:
         for i in range(state.head, state.end):
             cell = state.queue[i] & CELL_MASK
-            # With hard walls a cell may improve many times in one level. Only its best label need
-            # be expanded, so the others get a `remaining` of 0.
+            # With tolls above 1 a cell may improve many times in one level. Only its best label
+            # need be expanded, so the others get a `remaining` of 0.
             if state.queue[i] >> CELL_BITS < state.best_remaining[cell] and state.seen is None:
                 state.queue[i] = cell
             owed = unpaid(state, cell) + end_spend(state, cell)
@@ -281,7 +291,10 @@ def note_arrival(state: BfsState, numbering: int) -> bool:
 
 
 def trace(state: BfsState) -> int:
-    """Read one chunk of the tape backwards, and write the cells of the path that it holds."""
+    """Read one chunk of the tape backwards, and write the cells of the path that it holds.
+
+    Python supplies the chunks, the last first, until no cell of the path is `untraced`.
+    """
     position = state.written
     state.unread -= position
     state.path[state.untraced - 1] = state.traced_cell

@@ -1,15 +1,18 @@
 """The priority queue of `dijkstra`: a radix heap with 64 buckets at each level.
 
-Nodes leave in order of their key, and then of their rank. No node may be added that precedes the
-last one taken, which holds for A* with a consistent estimate.
+Nodes leave in order of their key, which is the f-value of A*, and then of their rank, which breaks
+ties. Neither may be negative. No node may be added that precedes the last one taken, which holds
+for A* with a consistent estimate.
 
 Write the key and the rank as one number in base 64. A node waits at the level of the highest digit
 in which it differs from the last node taken, in the bucket for its value of that digit. The first
-bucket of the lowest level therefore holds the next node. When that bucket is opened its other nodes
-go down to lower levels, so a node moves only a few times, however widely the keys vary.
+occupied bucket of the lowest occupied level therefore holds the next node. When it is opened its
+other nodes go to lower levels, so a node moves only a few times, however widely the keys vary.
 
-Each bucket is a stack, so of equal nodes a new one leaves first, which makes ties depth first. The
-stack is a chain of *chunks*, each of which holds several nodes side by side, for the CPU's cache.
+Each bucket is a stack. A new node that equals the last one taken therefore leaves next, so A* goes
+depth first through ties. Equal nodes that waited together are turned over as their bucket opens, so
+they leave oldest first, as in a BFS. A stack is a chain of *chunks*, each of which holds several
+nodes side by side, for the sake of the CPU's cache.
 """
 
 from gridpath.jit import Buffer, helper
@@ -21,15 +24,17 @@ BUCKETS = 1 << DIGIT_BITS
 RANK_LEVELS = 11  # enough digits for 64 bits. The levels of the key come after these.
 LEVELS = 2 * RANK_LEVELS
 
-# The items of a node, in `nodes`. The queue only carries the last two.
+# The items of a node, in `nodes`. PLACE and PARENT mean nothing to the queue.
 KEY, RANK, PLACE, PARENT, NODE_SIZE = range(5)
-# A chunk begins with the room of one node, whose first item is the top node of the chunk below, or
-# the next free chunk. The first chunk is never used, so that 0 can mean none.
-CHUNK_SIZE = 16 * NODE_SIZE
+# A chunk's first slot is a header, which links to the top node of the chunk below, or to the next
+# free chunk. `queue.free` heads that list, and the chunks from `queue.unused` on are new. The first
+# chunk is never used, so that 0 can mean none.
+CHUNK_SIZE = 16 * NODE_SIZE  # a power of two
 
 
 def room_for(count: int) -> int:
     """Return how much of `nodes` may be taken by a `dequeue` and `count` calls of `enqueue`."""
+    # Besides the full chunks, each bucket may have one that is partly filled.
     return (count // (CHUNK_SIZE // NODE_SIZE - 1) + LEVELS * BUCKETS + 3) * CHUNK_SIZE
 
 
@@ -46,26 +51,32 @@ def enqueue(queue: RadixQueue, key: int, rank: int, place: int, parent: int) -> 
     """Put a node in the bucket where it belongs, given the last node taken."""
     by_key = key != queue.last_key
     number, last = (key, queue.last_key) if by_key else (rank, queue.last_rank)
-    digit = highest_bit(number ^ last | 1) * 43 >> 8  # divides by DIGIT_BITS
-    level, bucket = digit + RANK_LEVELS * by_key, number >> digit * DIGIT_BITS & BUCKETS - 1
+    digit = highest_bit((number ^ last) | 1) * 43 >> 8  # a quick way to divide 0 to 63 by six
+    level, bucket = digit + RANK_LEVELS * by_key, (number >> digit * DIGIT_BITS) & (BUCKETS - 1)
     # The CPU cannot foresee which buckets are empty or full, so masks take the place of branches.
     filled = queue.filled[level]
     top = queue.buckets[level * BUCKETS + bucket] & -(filled >> bucket & 1)
-    needs_chunk = -((top == 0) | (top + NODE_SIZE & CHUNK_SIZE - 1 == 0))
+    needs_chunk = -((top == 0) | ((top + NODE_SIZE) % CHUNK_SIZE == 0))
     nodes = queue.nodes
     if not queue.free:
         queue.free, nodes[queue.unused] = queue.unused, 0
         queue.unused += CHUNK_SIZE
     chunk = queue.free
     next_free = nodes[chunk]
-    nodes[chunk] = next_free ^ (next_free ^ top) & needs_chunk
-    queue.free = chunk ^ (chunk ^ next_free) & needs_chunk
-    node = (top ^ (top ^ chunk) & needs_chunk) + NODE_SIZE
+    nodes[chunk] = choose(needs_chunk, top, next_free)
+    queue.free = choose(needs_chunk, next_free, chunk)
+    node = choose(needs_chunk, chunk, top) + NODE_SIZE
     nodes[node + KEY], nodes[node + RANK] = key, rank
     nodes[node + PLACE], nodes[node + PARENT] = place, parent
     queue.buckets[level * BUCKETS + bucket] = node
     queue.filled[level] = filled | signed_bit(bucket)
     queue.levels |= 1 << level
+
+
+@helper
+def choose(mask: int, if_set: int, if_clear: int) -> int:
+    """Pick one of two numbers without a branch. `mask` is all ones or 0."""
+    return if_clear ^ ((if_clear ^ if_set) & mask)
 
 
 @helper
@@ -78,7 +89,7 @@ def signed_bit(position: int) -> int:
 def below(queue: RadixQueue, node: int, frees: bool) -> int:
     """Return the node under this one, or 0. With `frees`, free a chunk that this leaves empty."""
     node -= NODE_SIZE
-    if node & CHUNK_SIZE - 1:
+    if node % CHUNK_SIZE:
         return node
     under = queue.nodes[node]
     if frees:
@@ -104,7 +115,7 @@ def dequeue(queue: RadixQueue) -> tuple[int, int]:
         return place, parent
     queue.filled[level] = filled = filled ^ signed_bit(lowest_bit(filled))
     queue.levels ^= (filled == 0) << level
-    while node:  # of equal nodes the oldest wins, and the rest follow in order, as in a BFS
+    while node:  # find the least (key, rank), and of equal ones the oldest
         is_first = nodes[node + KEY] < key + (nodes[node + RANK] <= rank)
         first = node if is_first else first
         key, rank = nodes[first + KEY], nodes[first + RANK]

@@ -24,7 +24,7 @@ SolverName = Literal["auto", "bfs", "layered", "zero-one", "sweep", "dijkstra", 
 
 
 class FieldKeywords(TypedDict, total=False):
-    """The keywords that every query takes."""
+    """The keywords that every query takes. A distance field takes only these."""
 
     moves: MovesName | Sequence[Sequence[int]] | None
     corners: Corners | None
@@ -47,23 +47,23 @@ class SolveKeywords(PathKeywords, total=False):
 
 @dataclass(frozen=True, eq=False)
 class Options:
-    """A query's keywords after checking. `_check` makes this value."""
+    """A query's keywords after checking. `_check` makes it, and it is compared by identity."""
 
-    moves: Moves
+    moves: Moves  # the offsets, with the rule for cutting a wall's corner
     body: Body  # the cells that the agent covers, which follow from `size` or `radius`
     solver: str
     limit: float | None = None  # the most that a path may cost
-    size: int = 1
-    radius: float = 0
-    closest: bool = False
-    step_cost: str = "entered"
-    crossings: bool = False
-    turn_cost: float = 0
-    facing: Position | None = None
+    size: int = 1  # the side of a square agent
+    radius: float = 0  # of a round one
+    closest: bool = False  # whether to go to the nearest cell if no goal can be reached
+    step_cost: str = "entered"  # whether a step pays for the cell entered, or the mean of its two
+    crossings: bool = False  # whether a move from a wall into a wall is free
+    turn_cost: float = 0  # for each right angle
+    facing: Position | None = None  # the direction before the first move, for `turn_cost`
 
     @lazy
     def features(self) -> frozenset[str]:
-        """The names of the options that differ from their defaults. A solver must support each."""
+        """Name the fields that have a default and differ from it. A solver must support each."""
         optional = (each for each in fields(self) if each.default is not MISSING)
         return frozenset(each.name for each in optional if getattr(self, each.name) != each.default)
 
@@ -73,7 +73,7 @@ def checked_options(
 ) -> Options:
     """Check the keywords of a query on a map. `allowed` is their typed dict."""
     try:
-        return _check_once(surface, allowed, **keywords)
+        return _cached_check(surface, allowed, **keywords)
     except TypeError:  # a value such as a list cannot be a key of the cache
         pass
     return _check(surface, allowed, **keywords)
@@ -85,7 +85,7 @@ def _check(surface: Surface, allowed: type, /, **keywords: Any) -> Options:
             if name in PathKeywords.__annotations__ and name != "solver":
                 raise GridError(f"a field cannot take {name}; use solve")
             raise TypeError(f"this query got an unexpected keyword argument {name!r}")
-    # None means the default, except for a flag or the solver.
+    # None means the default, except for a flag or the solver, for which it is an error.
     given = {name: value for name, value in keywords.items() if value is not None}
     size, radius = _agent(surface.shape, given.get("size"), given.get("radius"))
     moves = choose(given.get("moves"), given.get("corners"), surface)
@@ -93,7 +93,7 @@ def _check(surface: Surface, allowed: type, /, **keywords: Any) -> Options:
     crossings = flag(keywords.get("crossings", False), "crossings")
     if body != POINT:
         agent = "size" if size > 1 else "radius"
-        _refuse_with(agent, surface.oddities())
+        _refuse_with(agent, surface.special_joins())
         _refuse_with(agent, ["crossings"] if crossings else [])
     turn_cost = _turn_cost(surface, moves, given.get("turn_cost"))
     facing = _facing(moves, given.get("facing"))
@@ -113,7 +113,8 @@ def _check(surface: Surface, allowed: type, /, **keywords: Any) -> Options:
 
 
 # A game asks the same short query many times, and checking would take longer than the search.
-_check_once = lru_cache(256, typed=True)(_check)
+# The cache is typed so that True is not taken for 1.
+_cached_check = lru_cache(256, typed=True)(_check)
 
 
 def _limit(limit: Any) -> float | None:
@@ -144,7 +145,7 @@ def _refuse_with(name: str, clashes: list[str]) -> None:
 def _turn_cost(surface: Surface, moves: Moves, turn_cost: Any) -> float:
     cost = 0.0 if turn_cost is None else amount(turn_cost, "turn_cost")
     if cost:
-        _refuse_with("turn_cost", surface.oddities())
+        _refuse_with("turn_cost", surface.special_joins())
     if cost == math.inf:
         raise GridError("turn_cost is inf; it must be a finite number")
     if cost and not (moves.is_regular and len(moves.offsets[0]) == 2):

@@ -27,7 +27,7 @@ class Surface(NamedTuple):
     wrap: tuple[bool, ...] = ()  # for each axis, or empty if none wraps
     has_links: bool = False
 
-    def oddities(self) -> list[str]:
+    def special_joins(self) -> list[str]:
         """Name the arguments of `Grid` that make it other than a plain rectangle."""
         tests = {"hex": self.hex, "wrap": self.wrap, "links": self.has_links}
         return [name for name, is_given in tests.items() if is_given]

@@ -117,7 +117,7 @@ class Scene:
         """The part of the map to draw, which leaves out a wide surround of solid or unknown."""
         rows, columns = self.grid.shape
         shown = self.ground | self.walls
-        may_crop = max(rows, columns) > LARGEST_UNCROPPED and not self.grid.surface.oddities()
+        may_crop = max(rows, columns) > LARGEST_UNCROPPED and not self.grid.surface.special_joins()
         if may_crop and not shown.all():
             marks = self.starts, self.goals, self.path, self.waypoints
             shown |= self.under(np.vstack(marks))

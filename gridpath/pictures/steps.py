@@ -28,7 +28,7 @@ def steps_of(grid: Grid, thin_walls: edges.Edges, path: Cells, allowed: Moves | 
     if grid.hex:
         points, weights = grid.surface.points(path)
         spent[np.diff(points, axis=0) ** 2 @ weights != 4] = np.inf  # Neighbours are 2 units apart.
-    elif allowed and grid.surface.oddities():
+    elif allowed and grid.surface.special_joins():
         spent[:] = np.inf
         # Two moves may lead round to the same cell. Take the shortest of those that spend least.
         for move in sorted(allowed.offsets, key=lambda offset: np.abs(offset).sum()):

@@ -1,5 +1,6 @@
 """Compile ahead of time every kernel that some queries may need.
 
+A *kernel* is a search's inner loop, which is compiled apart for each kind of map, moves and budget.
 A *part* is a function that sets up some searches, which compiles their kernels or loads them from
 the cache. Given no map, `warm` shares a fixed list of parts among worker processes.
 """
@@ -53,7 +54,7 @@ COUNTING_SOLVERS: list[type[KernelSearch]]
 COUNTING_SOLVERS = [Bfs, Scout, Sweep, BfsField, Dijkstra, WallsOnly, Unlimited]
 BUDGETS = 1, 300, 70_000  # these need counters of one, two and four bytes
 COSTS = None, [[1, 2, 3]], [[1, np.e, np.pi]]  # none, whole numbers and arbitrary floats
-EDGES = None, {(0, 1): [[0, 0, 0]]}  # a large agent with a budget needs the same kernels as edges
+EDGES = None, {(0, 1): [[0, 0, 0]]}  # the second also covers large agents, by the same kernels
 MOST_WORKERS = 8  # each holds a compiler of 200 MB
 _WORKER = "import sys; from gridpath.queries.warm import work; work(sys.argv[1:])"
 
@@ -61,13 +62,13 @@ _WORKER = "import sys; from gridpath.queries.warm import work; work(sys.argv[1:]
 def _parts(problem: Problem, budgets: Sequence[int], is_thorough: bool) -> Iterator[Part]:
     """Yield what loads each search that `auto`, `min_walls` or a field may run on a problem.
 
-    With `is_thorough`, also cover what few callers use: crowds, sources and costs for goals.
+    With `is_thorough`, also cover what few callers use: `avoid`, `sources` and `goal_costs`.
     """
     if not Tiles.refusal(problem):
         yield from _tiles_parts(problem, is_thorough)
         yield from _tiles_parts(problem.backward(), is_thorough)
         if Bfs.refusal(problem) and max(budgets) >= auto.PRICED_BUDGET:
-            for expected in 1e3, 1e9:  # the first reads whole costs as such, the second as floats
+            for expected in 1e3, 1e9:  # path costs that select the integer kernel, then the float
                 yield partial(_load, partial(Relaxation, problem, 1, expected), fields.collect)
     if problem.graph.moves.is_octile and not Jump.refusal(problem._replace(budget=0)):
         yield partial(_load, partial(Jump, problem))
@@ -109,11 +110,12 @@ def _load_usual(edges: Any, costs: Any, moves: Any) -> None:
     grid = Grid([[0, 0, 0]], costs=costs, edges=edges)
     for part in _parts(with_engine(grid, _pose, 1, {"moves": moves}), BUDGETS, is_thorough=False):
         part()
+    # Any path will do to compile the kernel for waypoints.
     waypoints(grid, Result(1, 0, 0, np.array([[0, 0]]), np.array([]), 0, ""))
 
 
 def _load_for_judges() -> None:
-    """Load the kernels for the contest problems, whose rules are edges with 6 or 12 offsets."""
+    """Load the kernels for `solve --problem`, which poses some rules as 6 or 12 offsets."""
     walls = np.zeros((1, 13), np.uint8)
     grid = Grid(walls, edges={(0, 1): walls})
     for count in 6, 12:
@@ -123,7 +125,7 @@ def _load_for_judges() -> None:
             shortest_length(grid, 1, moves=moves, solver=solver)
 
 
-# Neighbours in this list share most of the compiler's work.
+# Neighbours in this list share most of the compiler's work, so each worker gets a run of them.
 PARTS: list[Part] = [
     partial(_load_usual, *each) for each in product(EDGES, COSTS, (4, 8, "octile"))
 ]
@@ -147,10 +149,10 @@ def warm(
 ) -> None:
     """Compile the solvers now, so that no later call waits for the compiler.
 
-    Given a map, `k` and the keywords of a game's queries, it compiles what paths and fields like
-    those may need, which takes about ten seconds. Given nothing, it covers every query with 4, 8 or
-    octile moves and their usual corners, with or without costs, which takes about a minute on two
-    cores. Either is needed only once on a machine.
+    Given a map, a budget of walls `k` and the keywords of a game's queries, it compiles all that
+    paths and fields like those may need, which takes about ten seconds. Given nothing, it covers
+    paths and fields with 4, 8 or octile moves and their usual corners, with or without costs, edges
+    or a large agent, which takes about a minute on two cores. Either is needed once on a machine.
 
     `progress(done, total)` is called after each part. Without it, a terminal shows the count.
     """
@@ -161,6 +163,7 @@ def warm(
             parts: list[Part] = []
             for budget in k, 0:
                 problem = _pose(engine, info, budget, keywords)
+                # Besides its own budget, a query may search with a small one, or with none at all.
                 parts += _parts(problem, [problem.budget, 1, BUDGETS[2]], is_thorough=True)
             for done, part in enumerate(parts, 1):
                 part()
@@ -173,6 +176,7 @@ def warm(
     missing = [number for number in range(len(PARTS)) if not _load_if_cached(number)]
     workers = min(job_count(None), MOST_WORKERS, len(missing))
     # Workers hand over their kernels through the cache, and a frozen program cannot start one.
+    # The mode "numba" has no cache.
     uses_workers = workers > 0 and loader.mode != "numba" and not getattr(sys, "frozen", False)
     finished: SimpleQueue[None] = SimpleQueue()
     with ThreadPoolExecutor(max(1, workers)) as pool:
@@ -208,6 +212,7 @@ def _load_if_cached(number: int) -> bool:
 
 def _compile_in_worker(numbers: list[int], finished: SimpleQueue[None]) -> None:
     """Compile some parts in another process. Report each as finished, even if the process fails."""
+    # -P keeps the current folder off the worker's path.
     command = [sys.executable, "-P", "-c", _WORKER, *map(str, numbers)]
     environment = os.environ | {"PYTHONPATH": os.pathsep.join(map(os.path.abspath, sys.path))}
     pipes: dict[str, Any] = dict.fromkeys(("stdin", "stderr"), subprocess.DEVNULL)

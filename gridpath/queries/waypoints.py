@@ -62,8 +62,8 @@ def waypoints(grid: Map, result: Result) -> NDArray[np.int64]:
 
 def _waypoints(engine: Engine, info: MapInfo, result: Result) -> Integers:
     shape, query = engine.shape, result.query
-    if oddities := engine.surface.oddities():
-        raise GridError(f"waypoints cannot be combined with {oddities[0]}")
+    if special_joins := engine.surface.special_joins():
+        raise GridError(f"waypoints cannot be combined with {special_joins[0]}")
     _check_query(shape, query)
     path = position_array(shape, result.path, "the path's position")
     if not len(path):

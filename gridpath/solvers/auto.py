@@ -2,20 +2,23 @@
 
 No search is quickest everywhere. `tiles` is best on open and winding maps, `sweep` among scattered
 walls with a budget, and `bfs` in corridors. `COURSE` lists them in order of preference, each with a
-function that gives its *allowance*: the work up to which it may now run, or 0.
+function that gives its *allowance*: the work up to which it may now run, or 0. Each turn goes to
+the first row that is allowed more than it has done.
 
-*Work* is a search's count of its own steps, and a *label* is one way to reach a cell. Times are in
-nanoseconds. They are estimated from work, never read from a clock, so a query takes the same course
-on every machine. A *page* is the unit that `tiles` works on: 16 by 16 cells at one count of walls.
-A *detour* is a step that a path takes beyond the length across an empty map.
+*Work* is a search's count of its own operations, and a *label* is one way to reach a cell. Times
+are in nanoseconds. They are estimated from work, never read from a clock, so a query takes the same
+course on every machine. A *page* is the unit that `tiles` works on: 16 by 16 cells at one count of
+walls. A *detour* is a step beyond `least_length`, the length of a path across an empty map. A
+search's `bound` is a lower bound on the length, and `nearest` the lowest estimate that it has seen.
 
-The constants were fitted to the benchmark's real and generated maps.
+The constants, and the plain numbers in the formulas, were fitted to the benchmark's maps.
 """
 
 import math
 from functools import lru_cache
 
 from gridpath.engine.problem import LARGE_BUDGET, Problem
+from gridpath.kernels.protocol import SOLID
 from gridpath.solvers.bfs import Bfs, Scout
 from gridpath.solvers.course import Course, Row
 from gridpath.solvers.dijkstra import Dijkstra, Unaimed, Unlimited
@@ -23,6 +26,7 @@ from gridpath.solvers.jump import Jump
 from gridpath.solvers.pairs import Sweeps
 from gridpath.solvers.priced_walls import PricedWalls
 from gridpath.solvers.search import Search
+from gridpath.solvers.sweep import FIRST_MARGIN
 from gridpath.solvers.tiles import Tiles
 
 FIRST_TURN = 700  # work, which is enough for a short query by any search
@@ -34,12 +38,12 @@ AIMED_SHARE = 12  # A* pays if it needs one in so many of the labels of a search
 BFS_LABEL = 5  # ns that `bfs` takes for a label in corridors
 SWEEP_CELL = 0.4  # ns that the first pass of `sweep` takes for each cell of its window
 SWEEP_DIAGONAL = 6  # ns that a later pass takes for each diagonal, for each length it rules out
-FEW_DETOURS = 40  # steps; until it tries more, the pace of `tiles` to the goal foretells the rest
-PAGE_WORK = 6  # `tiles` takes more work than this a page in corridors and among scattered walls
+FEW_DETOURS = 40  # below this, the time of `tiles` is extrapolated from its progress to the goal
+PAGE_WORK = 6  # work per page above which a map counts as cluttered, with corridors or noise
 LEAD = 2  # how much better a rival must promise to be, since work that is split is partly lost
-PRICED_BUDGET = 16  # from here up, pricing walls may be quicker than a layer for each count
+PRICED_BUDGET = 16  # from here up, charging for each wall may beat keeping a layer for each count
 PRICED_LAYERS = 4  # pricing walls takes about as long as so many whole layers of `tiles`
-FIELD_BYTES = 192 << 20  # a field whose layers could take more first tries to do without them
+FIELD_BYTES = 192 << 20  # a distance field whose layers could take more first tries without them
 
 
 def _to_the_end(search: Search, course: Course) -> float:
@@ -56,8 +60,8 @@ def _long_shot(search: Search, course: Course) -> float:
 def _jump(jump: Jump, course: Course) -> float:
     """Allow about the work that `tiles` would need for the same ground.
 
-    That is two units for each node and one for each 16 cells scanned. Where jumps keep meeting, as
-    among scattered walls, it is far less, and it never passes a quarter of the map's cells.
+    That is two units for each node and one for each 16 cells scanned. A jump that meets a known
+    node, as is common among scattered walls, covers no new ground and so counts against it.
     """
     state = jump.state
     ground = 2 * state.expanded + state.scanned // 16 - 4 * state.meetings
@@ -79,7 +83,7 @@ def _while_aiming_pays(aimed: Dijkstra, course: Course) -> float:
 
 
 def _beats_bfs(search: Search, course: Course, bound: int) -> bool:
-    """Return whether a search makes labels faster than `bfs` would. No path is under `bound`."""
+    """Return whether a search makes labels faster than `bfs` would, given the best known bound."""
     # While a path may yet be nearly direct, or where there is room to aim, `bfs` would need more
     # labels than this search to come as far.
     is_direct = 5 * (bound - course.least_length) < min(course.least_length, 2000)
@@ -98,7 +102,8 @@ def _before_bfs(tiles: Tiles, course: Course) -> float:
 
 def _first_pass(course: Course) -> float:
     """Estimate the time of the first pass of `sweep`, whose window has a margin round the ends."""
-    return SWEEP_CELL * min((course.least_length / 2 + 128) ** 2, course.problem.graph.padded.size)
+    side = course.least_length / 2 + 2 * FIRST_MARGIN
+    return SWEEP_CELL * min(side * side, course.problem.graph.padded.size)
 
 
 def _before_sweep(tiles: Tiles, course: Course) -> float:
@@ -106,7 +111,7 @@ def _before_sweep(tiles: Tiles, course: Course) -> float:
     if Sweeps in course.searches or tiles.work > FIRST_TURN + PAGE_WORK * tiles.page_count:
         return 0
     state, least, time = tiles.state, course.least_length, tiles.work * tiles.ns_per_work
-    detours = state.order - state.first_order
+    detours = state.order - state.first_order  # how far the f-value of its A* has risen
     allowed = (LEAST_TURN + _first_pass(course)) / 4 + SWEEP_DIAGONAL * detours * (least + detours)
     if detours < FEW_DETOURS:
         time = time * least // max(least - state.nearest, 1)
@@ -141,38 +146,42 @@ def _before_pricing(tiles: Tiles, course: Course) -> float:
     """Let `tiles` go first, and again once pricing has taken as long as all its layers might."""
     layer = PAGE_WORK * tiles.tile_count // 2  # the work of one
     pricing = course.searches.get(PricedWalls)
-    if pricing and pricing.work > tiles.problem.budget * layer * tiles.ns_per_work:
+    if (
+        pricing
+        and pricing.work * pricing.ns_per_work > tiles.problem.budget * layer * tiles.ns_per_work
+    ):
         return _to_the_end(tiles, course)
     return min(FIRST_TURN + PRICED_LAYERS * layer, _to_the_end(tiles, course))
 
 
-# A row applies if its solver can take the problem, and its conditions hold. The name of a solver
-# is the condition that it too can take the problem.
+# A row applies if its solver can take the problem, and its conditions hold. For example,
+# `when={"bfs"}` means that `bfs` can take the problem too.
 COURSE = (
     # A search from the goal may soon show that it is walled in. Others would need the whole map.
     Row(Scout, _long_shot, when={"bfs"}, delay=SCOUT_DELAY),
     Row(Scout, _long_shot, unless={"bfs"}, delay=5 * SCOUT_DELAY),  # other steps take longer
-    Row(Jump, _jump, when={"octile moves"}),
+    Row(Jump, _jump, when={"octile moves"}),  # jump point search
     Row(Tiles, _before_sweep, when={"sweep"}),
     Row(Sweeps, _race, when={"sweep"}),
     Row(Tiles, _race, when={"sweep"}),
     Row(Tiles, _before_bfs, when={"bfs"}, unless={"sweep"}),
     Row(Dijkstra, _probe, when={"bfs"}, unless={"tiles"}),
+    # With costs and a large budget, Lagrangian relaxation rules out most labels.
     Row(Tiles, _before_pricing, when={"a budget worth pricing"}, unless={"bfs"}),
     Row(PricedWalls, _to_the_end, when={"a budget worth pricing"}, unless={"bfs"}),
-    # The best path of all needs only one label a cell, and may happen to fit the budget.
+    # The best path with no budget at all needs only one label a cell, and may happen to fit.
     Row(Unlimited, _to_the_end, when={"a large budget"}, unless={"sweep"}),
     Row(Bfs, _to_the_end),
     Row(Tiles, _to_the_end),
     Row(Dijkstra, _while_aiming_pays, unless={"tiles"}),
-    Row(Unaimed, _to_the_end, unless={"tiles"}),
+    Row(Unaimed, _to_the_end, unless={"tiles"}),  # `dijkstra` without its estimate
     Row(Dijkstra, _to_the_end),
 )
 
 
 def rows_for(problem: Problem) -> tuple[Row, ...]:
     """Return the rows of `COURSE` that apply to a problem."""
-    # A trade-off over costs wants no path but every budget, so a short cut to one is of no use.
+    # With costs, only `tradeoff` wants no path. It needs every budget, so skip the rows for one.
     budget = problem.budget if problem.wants_path or problem.has_unit_steps else 0
     return rows_with(problem.features(), budget >= PRICED_BUDGET, budget >= LARGE_BUDGET)
 
@@ -192,24 +201,24 @@ def rows_with(features: frozenset[str], is_priced: bool, is_large: bool) -> tupl
     return tuple(row for row in able if row.when <= facts and facts.isdisjoint(row.unless))
 
 
-def by_walls(tiles: Tiles) -> float:
+def min_walls_allowance(tiles: Tiles) -> float:
     """In `min_walls`, allow `tiles` about the time of the classic 0-1 BFS that would take over."""
-    return min(for_field(tiles), 6 * FIRST_TURN + 5 * PAGE_WORK * tiles.tile_count)
+    return min(field_allowance(tiles), 6 * FIRST_TURN + 5 * PAGE_WORK * tiles.tile_count)
 
 
-def for_field(tiles: Tiles) -> float:
+def field_allowance(tiles: Tiles) -> float:
     """In a field with unit steps, allow `tiles` the time of the `bfs` that would take over."""
     return 7 * FIRST_TURN + 1.5 * BFS_LABEL * tiles.labels / tiles.ns_per_work
 
 
 def has_many_layers(problem: Problem, tiles: Tiles | None) -> bool:
     """Return whether a field should first try one label a cell, in case its budget never binds."""
-    if not PRICED_BUDGET <= problem.budget < 256 or not tiles or tiles.has_given_up:
+    if not PRICED_BUDGET <= problem.budget <= SOLID or not tiles or tiles.has_given_up:
         return problem.budget >= LARGE_BUDGET
     page_bytes = tiles.lanes.page_size * tiles.state.pages.itemsize
     return tiles.tile_count * (problem.budget + 1) * page_bytes > FIELD_BYTES
 
 
-def before_unbound(tiles: Tiles) -> float:
-    """Such a field may still use only a few layers, so allow `tiles` the work for those."""
+def many_layers_allowance(tiles: Tiles) -> float:
+    """A field with a large budget may use only a few layers, so allow `tiles` time for those."""
     return FIRST_TURN + PRICED_LAYERS * PAGE_WORK * tiles.tile_count

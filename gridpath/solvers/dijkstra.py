@@ -79,7 +79,7 @@ class Dijkstra(LabelSearch):
             eighths = eighths_turned(moves[:, None], moves).ravel()
             eighth_price = min(int(pricing.prices(problem.turn_cost / 2)), MOST_PRICE)
             state.turn_prices = eighths * eighth_price
-        most = FOREVER if problem.limit is None else pricing.within(problem.limit)
+        most = FOREVER if problem.limit is None else pricing.highest_within(problem.limit)
         self._is_near_limit, state.most_price = most > pricing.most, min(most, pricing.most)
         state.tie_gap = problem.has_varied_costs
         state.most_walls = state.nearest = FOREVER

@@ -1,4 +1,7 @@
-"""Search from some cells until every cell has its best path, for every budget.
+"""A *field*: a search from some cells that goes on until every cell has its best path.
+
+It serves every *budget*, or number of walls that a path may break, up to its own. If it has a
+*limit*, it leaves out the paths that cost more.
 
 Searches add up *prices*, which are costs times a *scale*, as whole numbers. One scale usually
 serves. But where costs must be rounded (see `engine/pricing.py`) and span many orders of magnitude,
@@ -31,13 +34,14 @@ Question = Callable[[Paths, Integers], NDArray[Any]]  # takes budgets, and gives
 
 
 class FieldSearch:
-    def __init__(self, problem: Problem) -> None:
+    def __init__(self, problem: Problem, may_ignore_budget: bool = True) -> None:
         self.problem = problem = _for_whole_map(problem._replace(goals=(), goal_costs=None))
         self._lock = MapLock()  # reading a path uses the search's buffers, so threads take turns
         self._scales: list[_OneScale] = []  # the finest first
+        self._smaller: dict[int, FieldSearch] = {}  # the same field with less budget
         overflows = 0
-        while True:
-            scale = _OneScale(problem)
+        while True:  # a scale that is coarse enough never overflows, and a fine one has no doubt
+            scale = _OneScale(problem, may_ignore_budget)
             if scale.has_overflowed:
                 problem = problem._replace(pricing=coarser(problem, overflows))
                 overflows += 1
@@ -51,15 +55,15 @@ class FieldSearch:
             problem = finer
 
     def lengths(self) -> NDArray[Any]:
-        """Return a new array of each cell's length, or its cost if steps are not unit, or -1."""
+        """Return a new array of each path's cells, or its cost if steps differ in cost, or -1."""
         values, *coarser_values = (self._lock.alone(scale.lengths) for scale in self._scales)
         for others in coarser_values:
             np.copyto(values, others, where=values < 0)
         return values
 
     def reached(self) -> Window:
-        """Return a mask of the cells that have a path, and the position at which it begins."""
-        tiled = self._scales[-1].values
+        """Return a mask of the cells that have a path, and the position of the mask's corner."""
+        tiled = self._scales[-1].length_search
         window = tiled.reached() if isinstance(tiled, TiledField) else None
         return window or (self.lengths() >= 0, (0,) * len(self.problem.graph.padded.shape))
 
@@ -86,14 +90,14 @@ class FieldSearch:
         self._ask(lambda paths, allowed: paths.look_up(positions, allowed), allowed)
 
     def costs_at(self, positions: Positions, budgets: Integers) -> NDArray[Any]:
-        """Return each position's cost within its budget, or -1. This too moves the positions."""
+        """Return each position's cost within its budget, or -1. Like `step`, this moves it."""
 
         def costs(paths: Paths, allowed: Integers) -> NDArray[Any]:
             prices = paths.look_up(positions, allowed)
             if self.problem.has_unit_steps:
                 return prices
             pricing = paths.problem.pricing
-            if isinstance(paths, TiledField):
+            if isinstance(paths, TiledField):  # which uses a coarser ratio for √2 if it can
                 pricing = paths.lanes.pricing
             return np.where(prices < 0, -1, pricing.cost(prices))
 
@@ -112,24 +116,35 @@ class FieldSearch:
         """Put a question about some cells to each search in turn. A cell keeps its first answer."""
 
         def ask() -> NDArray[Any]:
-            answers: Any = None
-            waiting = budgets  # -1 for each cell that has its answer
+            answers: Any = -1
+            waiting = budgets  # -1 for each cell that needs no more asking, which gives -1
             for scale in self._scales:
-                for is_unbound in (True, False) if scale.unbound else (False,):
-                    if answers is not None:
-                        waiting = np.where(answers < 0, budgets, -1)
-                    paths = scale.unbound if is_unbound else scale.paths_within(waiting)
-                    if paths:
-                        more = question(paths, waiting)
-                        answers = more if answers is None else np.maximum(answers, more)
+                answers = np.maximum(answers, question(scale.paths(), waiting))
+                if scale.least_budget or scale is not self._scales[-1]:
+                    waiting = np.where(answers < 0, waiting, -1)
+                    too_small = np.where(waiting < scale.least_budget, waiting, -1)
+                    if (needed := int(too_small.max(initial=-1))) >= 0:
+                        more = self._within(needed)._ask(question, too_small)
+                        answers = np.maximum(answers, more)
+                        waiting = np.where(too_small < 0, waiting, -1)
             return np.asarray(answers)
 
         return self._lock.alone(ask)
 
+    def _within(self, budget: int) -> "FieldSearch":
+        """Return a field with at least this budget. Its paths may need other scales."""
+        # Budgets are rounded up to one less than a power of two, so there are few such fields.
+        budget = min((1 << budget.bit_length()) - 1, self.problem.budget)
+        if budget not in self._smaller:
+            problem = self.problem._replace(budget=budget)
+            self._smaller[budget] = FieldSearch(problem, may_ignore_budget=False)
+        return self._smaller[budget]
+
 
 def _for_whole_map(problem: Problem) -> Problem:
-    """Start with a scale that is coarse enough for the dearest cell of the map."""
+    """Start with a scale that should hold the costliest path of the field."""
     pricing, costs = problem.pricing, problem.cost_range
+    # The guess is a path four times across the map, and a few steps on its worst ground.
     highest = 4 * costs.typical * sum(problem.graph.padded.shape) + 32 * costs.most
     highest = min(highest, 2 * (problem.limit or highest), 1e308) * pricing.straight
     if pricing.denominator or not pricing.most < highest < np.inf:
@@ -144,9 +159,9 @@ def _for_prices_under(problem: Problem, doubtful: int) -> Problem:
     highest = doubtful + pricing.terms * problem.graph.padded.size
     if limit is None or highest / pricing.straight < limit:
         limit = highest / pricing.straight
-    # The rounded range suits `tiles`, so it is kept unless the scale would then gain too little.
+    # `tiles` needs prices under MOST_ROUNDED, so keep to that if the scale can still grow fourfold.
     most = MOST_ROUNDED if 8 * highest <= MOST_ROUNDED else MOST_EXACT
-    factor = min(most / 2, 1 << 56) / highest
+    factor = min(most / 2, MOST_EXACT >> 4) / highest
     return problem._replace(limit=limit, pricing=pricing.rescaled(factor, most))
 
 
@@ -157,27 +172,27 @@ class _OneScale:
     if no best path exceeds it. After that come `bfs`, the rest of `tiles`, and `dijkstra`.
     """
 
-    values: TiledField | DijkstraField | BfsField | None = None  # the search that has the lengths
-    unbound: LabelField | None = None  # has each cell's best path, if the budget never binds
+    length_search: TiledField | DijkstraField | BfsField | None = None
+    _paths: Paths | None = None
+    least_budget = 0  # if the budget was ignored, a smaller one than this may need other paths
     has_overflowed = False
 
-    def __init__(self, problem: Problem) -> None:
+    def __init__(self, problem: Problem, may_ignore_budget: bool) -> None:
         self._problem = problem
-        self._paths: dict[int, Paths] = {}  # by their budgets
         has_bfs = not Bfs.refusal(problem)
         tiles = None if TiledField.refusal(problem) else TiledField(problem)
-        is_large = auto.has_many_layers(problem, tiles)
-        allowance: Callable[[Any], float] | None = auto.for_field if has_bfs else None
+        is_large = may_ignore_budget and auto.has_many_layers(problem, tiles)
+        allowance: Callable[[Any], float] | None = auto.field_allowance if has_bfs else None
         if is_large:
-            allowance = auto.before_unbound
+            allowance = auto.many_layers_allowance
         if tiles and self._finish(tiles, allowance):
-            self._paths[problem.budget] = tiles
-        elif is_large and self._finish(unbound := LabelField(problem, is_unbound=True)):
-            self.unbound = unbound.index()
+            self._paths = tiles
+        elif is_large and self._finish(labels := LabelField(problem, ignores_budget=True)):
+            self._paths, self.least_budget = labels.index(), labels.most_spent
         elif has_bfs:
             pass  # it keeps no paths, so it is run only if the lengths are asked for
         elif tiles and self._finish(tiles):
-            self._paths[problem.budget] = tiles
+            self._paths = tiles
         else:
             self._finish(DijkstraField(problem))
 
@@ -189,42 +204,35 @@ class _OneScale:
                 break
             outcome = search.advance(until)
         if outcome and isinstance(search, TiledField):
-            search.lend_buffers()
-        if outcome and not self.values and search.problem.budget >= self._problem.budget:
-            self.values, self.has_overflowed = search, outcome.price == OVERFLOWED
+            search.lend_buffers()  # to the next field, once this one is freed
+        if outcome and not self.length_search:
+            self.length_search, self.has_overflowed = search, outcome.price == OVERFLOWED
         return outcome is not None
 
     def doubtful_price(self) -> int:
-        """Return more than any price that rounding may have put too far out, or else 0."""
+        """Return a number above every doubtful price, or 0 if there is none."""
         pricing, costs = self._problem.pricing, self._problem.cost_range
-        if pricing.is_fine_enough(costs) or not isinstance(self.values, TiledField | DijkstraField):
+        if pricing.is_fine_enough(costs) or not isinstance(
+            self.length_search, TiledField | DijkstraField
+        ):
             return 0
-        doubtful = self.values.doubtful_price()
-        # A price of 0 is sure unless some cost above 0 was rounded to it.
+        doubtful = self.length_search.doubtful_price()
+        # If only a price of 0 is doubtful, it is right unless some cost above 0 was rounded to it.
         return 0 if doubtful == 1 and costs.least_positive * pricing.straight >= 2 else doubtful
 
     def lengths(self) -> NDArray[Any]:
-        if not self.values:
+        if not self.length_search:
             self._finish(BfsField(self._problem))
-        assert self.values
-        return self.values.lengths()
+        assert self.length_search
+        return self.length_search.lengths()
 
-    def paths_within(self, budgets: Integers) -> Paths | None:
-        """Return a search with the best paths within these budgets, or None if `unbound` serves."""
-        budget = self._problem.budget
-        if self.unbound:
-            needed = int(budgets.max(where=budgets < self.unbound.most_spent, initial=-1))
-            if needed < 0:
-                return None
-            # Budgets are rounded up to one less than a power of two, so there are few searches.
-            budget = min(budget, (1 << needed.bit_length()) - 1)
-        if budget not in self._paths:
-            problem = self._problem._replace(budget=budget)
-            tiles = None if TiledField.refusal(problem) else TiledField(problem)
+    def paths(self) -> Paths:
+        """Return a search from which paths can be read, and make one if there is none yet."""
+        if not self._paths:
+            tiles = None if TiledField.refusal(self._problem) else TiledField(self._problem)
             if tiles and self._finish(tiles):
-                self._paths[budget] = tiles
+                self._paths = tiles
             else:
-                labels = LabelField(problem)
-                self._finish(labels)
-                self._paths[budget] = labels.index()
-        return self._paths[budget]
+                self._finish(labels := LabelField(self._problem))
+                self._paths = labels.index()
+        return self._paths

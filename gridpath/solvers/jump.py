@@ -3,7 +3,7 @@
 import numpy as np
 
 from gridpath.engine import memory
-from gridpath.engine.pricing import ROOT_TWO, ROOTS_OF_TWO
+from gridpath.engine.pricing import ROOT_TWO, ROOT_TWO_RATIOS
 from gridpath.kernels import jump
 from gridpath.kernels.protocol import QUEUE_FULL
 from gridpath.solvers.routes import RouteSearch
@@ -26,7 +26,7 @@ class Jump(RouteSearch):
         rows, columns = padded.shape
         # A shortest path has fewer steps than the map has cells, and a ratio with larger terms than
         # that orders any two such paths as √2 does.
-        straight, diagonal = next(r for r in ROOTS_OF_TWO if r[0] > rows * columns)
+        straight, diagonal = next(r for r in ROOT_TWO_RATIOS if r[0] > rows * columns)
         far = rows * columns * diagonal
         # One expansion may open two nodes from each cell of four diagonals, and one each way.
         room = 8 * min(rows, columns) + 8

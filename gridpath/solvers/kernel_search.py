@@ -26,7 +26,7 @@ class BoundKernel:
         self.state, self.run = state, bind(kernel, state)
         self._others: dict[object, Callable[[], int]] = {}
         self.prepared_for: object = None  # what the state's `Kept` fields were last set from
-        self.rooms: Any = None  # arrays that view the state's buffers
+        self.path_buffers: Any = None  # arrays that view the state's buffers
 
     def call(self, kernel: Callable[[Any], int]) -> int:
         """Run another kernel on the same state."""

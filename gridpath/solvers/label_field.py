@@ -82,16 +82,16 @@ class DijkstraField(Dijkstra):
 class LabelField(DijkstraField):
     """Also keeps every label, and so every path."""
 
-    def __init__(self, problem: Problem, is_unbound: bool = False) -> None:
-        """With `is_unbound`, keep one label a cell, and give up if the budget turns out to bind."""
+    def __init__(self, problem: Problem, ignores_budget: bool = False) -> None:
+        """With `ignores_budget`, keep one label a cell, and give up if one is over it."""
         budget = problem.budget
-        if is_unbound:  # there must be room for the label that is over the budget
+        if ignores_budget:  # there must be room for the label that is over the budget
             problem = problem._replace(budget=min(2 * budget + (1 << 24), MAX_BUDGET))
         super().__init__(problem)
         count = len(self.state.tape)
         self.state.label_prices = np.empty(count, np.int64)
         self.state.label_walls = np.empty(count, np.uint32)
-        self.state.update(ignores_budget=is_unbound, most_walls=budget)
+        self.state.update(ignores_budget=ignores_budget, most_walls=budget)
 
     def _handle_status(self, status: int) -> bool:
         if status != TAPE_FULL:

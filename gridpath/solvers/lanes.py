@@ -12,7 +12,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from gridpath.engine.costs import CostRange
-from gridpath.engine.pricing import LEAST_ROOT, MOST_EXACT_STEP, ROOTS_OF_TWO, Pricing
+from gridpath.engine.pricing import COARSEST_RATIO, MOST_EXACT_STEP, ROOT_TWO_RATIOS, Pricing
 from gridpath.engine.problem import Problem
 
 CROSSINGS = 2  # a width is not worth trying unless it holds a path so many times across the map
@@ -109,11 +109,13 @@ def exact_lanes(
         every = (lanes(width, q, p, bits, is_ratio_exact) for q, p in ratios for bits in choices)
         return max(every, key=lambda each: each[0])
 
-    candidates = [longest(width, ROOTS_OF_TWO if is_octile else [(1, 1)], True) for width in widths]
+    candidates = [
+        longest(width, ROOT_TWO_RATIOS if is_octile else [(1, 1)], True) for width in widths
+    ]
     needed = CROSSINGS * (rows + columns) * max(typical, least, 1)
     if is_octile and not is_uniform and candidates[-1][0] < 4 * needed:
         # A ratio that is too small to be exact is still right to 1e-9, and leaves room for more.
-        ratios = (ratio for ratio in reversed(ROOTS_OF_TWO) if ratio >= LEAST_ROOT)
+        ratios = (ratio for ratio in reversed(ROOT_TWO_RATIOS) if ratio >= COARSEST_RATIO)
         smaller = (longest(widths[-1], [ratio], False) for ratio in ratios)
         candidates += [each for each in smaller if each[0] > 4 * needed][:1]
     return tuple(each for reach, each in candidates if reach > needed)

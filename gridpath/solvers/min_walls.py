@@ -20,7 +20,7 @@ def _fewest_walls(problem: Problem, name: str) -> Outcome:
     if name in ("auto", Tiles.name) and not Tiles.refusal(problem):
         tiles = TilesByWalls(problem)
         while not tiles.has_given_up:
-            until = int(auto.by_walls(tiles)) if name == "auto" else FOREVER
+            until = int(auto.min_walls_allowance(tiles)) if name == "auto" else FOREVER
             if until <= tiles.work:
                 break
             if outcome := tiles.advance(until):

@@ -1,10 +1,14 @@
-"""The first search of `auto`, kept ready for the next query that differs only in its ends.
+"""The first search of `auto`, kept ready for the next query that differs only in start and goal.
+
+`auto` gives several searches turns, as the rows of a table say. Its first search is the *opening*.
 
 A game asks thousands of short queries with the same options. Python takes several times as long to
 plan one as the kernel takes to search it. So the plan is kept: the problem, the kernel's buffers,
 and a snapshot of its state before it began. A query that turns out to be long goes on in the usual
 way, from where this search has come to.
 """
+
+import copy
 
 import numpy as np
 
@@ -22,15 +26,17 @@ from gridpath.solvers.ties import needs_straightening, ties_kernel
 
 
 def solve(engine: Engine, query: Query, wants_path: bool = True) -> Result:
-    """Answer a query as `shortest` would. Without `wants_path`, its steps must be unit."""
-    _, k, starts, goals, options, goal_costs, _, _ = query
+    """Answer a query as `shortest` would. `wants_path` may be False if all steps cost 1."""
+    _, k, starts, goals, options, goal_costs, _, _ = query  # quicker than reading each by name
     if len(starts) == 1 == len(goals) and goal_costs is None:
-        openings = engine.openings  # which is replaced if the graphs are dropped meanwhile
+        # Popping gives this thread sole use. If the engine replaces the list meanwhile, because it
+        # has dropped what the plans rely on, this one goes back into the old list and is lost.
+        openings = engine.openings
         try:
             opening = kept = openings.pop()
         except IndexError:
             opening = _plan(engine, query, wants_path)
-        else:
+        else:  # checked options are cached, so equal ones are usually the same object
             if kept.options is not options or kept.k != k or kept.wants_path != wants_path:
                 kept.release()
                 opening = _plan(engine, query, wants_path)
@@ -43,11 +49,12 @@ def solve(engine: Engine, query: Query, wants_path: bool = True) -> Result:
 
 
 def _plan(engine: Engine, query: Query, wants_path: bool) -> "_Opening | None":
-    """Return None unless a kernel's own path and price are the whole answer."""
-    # A larger budget is cut to suit the ends, and rounded prices may need another scale.
+    """Return None if the plan would depend on the ends, or the kernel's answer needs more work."""
+    # A budget of 255 or more is cut down to what a path between these ends could use.
     if query.options.solver != "auto" or query.k is None or query.k >= SOLID:
         return None
     problem = engine.pose(query, wants_path)
+    # A path through a link must be decoded, and rounded costs may need a second search.
     if problem.graph.links or not problem.pricing.denominator:
         return None
     rows = auto.rows_for(problem)
@@ -66,27 +73,32 @@ class _Opening:
         self.options, self.k, self.wants_path = query.options, problem.budget, problem.wants_path
         self.is_intact = True  # False once a long query has replaced some of the buffers
         self._problem, self._search, self._state = problem, search, search.state
-        self._run, self._trace, self._rooms = search.prepare_short_run(auto.FIRST_TURN)
+        self._run, self._trace, self._path_buffers = search.prepare_short_run(auto.FIRST_TURN)
         self._snapshot = search.state.snapshot()
         self._origin, self._stride = search.state.origin, search.state.stride
         self._nothing_broken = np.empty((0, 2), np.int64)
+        # This kernel replaces a path by the straightest that ties with it.
         self._ties = ties_kernel(problem) if needs_straightening(problem) else None
         if self._ties:
-            self._ties.state.update(path=self._rooms[0].ravel(), last=len(self._rooms[0]) - 1)
+            self._ties.state.update(
+                path=self._path_buffers[0].ravel(), last=len(self._path_buffers[0]) - 1
+            )
 
     def answer(self, query: Query) -> Result:
-        state, ((top, left),), ((bottom, right),) = self._state, query.starts, query.goals
+        state, ((row, column),), ((goal_row, goal_column),) = self._state, query.starts, query.goals
         state.restart(self._snapshot)
-        state.starts[0] = self._origin + top * self._stride + left
-        state.goals[0] = self._origin + bottom * self._stride + right
+        state.starts[0] = self._origin + row * self._stride + column
+        state.goals[0] = self._origin + goal_row * self._stride + goal_column
         search, status = self._search, self._run()
-        while status != IMPROVED and self._may_go_on(status, abs(top - bottom) + abs(left - right)):
+        while status != IMPROVED:  # which means that it has found the path
+            if not self._may_go_on(status, abs(row - goal_row) + abs(column - goal_column)):
+                break
             status = self._run()
         if status == IMPROVED:
-            if not self.wants_path:
+            if not self.wants_path:  # a length counts cells, which are one more than the steps
                 return Outcome(search.name, state.walls, state.price + 1, state.price).result(query)
-            if self._trace() == EXHAUSTED:
-                (path, broken), first, walls = self._rooms, state.path_at >> 1, state.walls
+            if self._trace() == EXHAUSTED:  # the whole path fitted, as two items for each cell
+                (path, broken), first, walls = self._path_buffers, state.path_at >> 1, state.walls
                 if self._ties:
                     self._ties.state.first = first
                     self._ties.run()
@@ -116,17 +128,17 @@ class _Opening:
 
     def _finish(self, has_arrived: bool) -> Outcome:
         """Let the rest of `auto` carry on from where the first turn stopped."""
-        state, search = self._state, object.__new__(type(self._search))
-        vars(search).update(vars(self._search))
+        state, search = self._state, copy.copy(self._search)  # the copy shares the buffers
         problem = self._problem._replace(starts=(state.starts[0],), goals=(state.goals[0],))
         search.problem = problem
         course = course_for(problem, "auto")
         course.adopt(search)
         outcome = (has_arrived and search.advance()) or course.next_outcome()
-        self.is_intact = search.is_as_planned(state, self._rooms)
+        self.is_intact = search.is_as_planned(state, self._path_buffers)
         if self.is_intact:
-            del course.searches[type(search)]
+            del course.searches[type(search)]  # so that its buffers stay here
         course.release()
+        # If prices overflowed, `shortest` starts again with another scale.
         return outcome if is_sure(problem, outcome) else shortest(problem, "auto")
 
     def release(self) -> None:

@@ -67,6 +67,6 @@ def priced_outcome(
     cost = price if problem.has_unit_steps else problem.pricing.cost(price)
     if places is None:
         return Outcome(name, walls, length, cost, price=price)
-    if not problem.pricing.tells_cost(price):
+    if not problem.pricing.determines_cost(price):
         cost = problem.cost_of(places)
     return Outcome(name, walls, len(places), cost, *problem.graph.path_of(places), price)

@@ -26,24 +26,28 @@ class RouteSearch(KernelSearch):
         return sizes | {"path": NOTHING, "broken": NOTHING}
 
     def _make_room(self, cells: int) -> None:
-        """Give the state empty *rooms*, which are the buffers for a path and its broken walls."""
+        """Give the state empty buffers for a path and its broken walls."""
         state, bound = self.state, self._bound
-        if bound.rooms is None or 2 * cells > len(state.path):
-            bound.rooms = None  # until the state has the new ones, in case of Ctrl-C
+        if bound.path_buffers is None or 2 * cells > len(state.path):
+            bound.path_buffers = None  # until the state has the new ones, in case of Ctrl-C
             path, broken = memory.empty(4 * max(cells, PATH_CELLS), np.int64).reshape(2, -1, 2)
             state.update(path=path.ravel(), broken=broken.ravel())
-            bound.rooms = path, broken
+            bound.path_buffers = path, broken
         state.path_at = state.broken_at = len(state.path)
 
     def prepare_short_run(self, work: int) -> tuple[Callable[[], int], Callable[[], int], Any]:
-        """Return the kernel, set to stop after so much work, with its tracer and their rooms."""
+        """Return the kernel, set to stop after so much work, with its tracer and their buffers."""
         self._make_room(1)
         self.state.stop = work
-        return self._bound.run, bind(type(self).trace_kernel, self.state), self._bound.rooms
+        return self._bound.run, bind(type(self).trace_kernel, self.state), self._bound.path_buffers
 
-    def is_as_planned(self, state: RouteState, rooms: Any) -> bool:
+    def is_as_planned(self, state: RouteState, path_buffers: Any) -> bool:
         """Return whether the search still has the buffers that `prepare_short_run` gave out."""
-        return self.state is state and self._bound.rooms is rooms and self._prepare_reuse()
+        return (
+            self.state is state
+            and self._bound.path_buffers is path_buffers
+            and self._prepare_reuse()
+        )
 
     def grow(self) -> bool:
         """Enlarge the buffer that the kernel found full. Return False if the search gave up."""
@@ -61,10 +65,10 @@ class RouteSearch(KernelSearch):
         """Return the path that was found, and its broken walls. It should have so many cells."""
         state, bound = self.state, self._bound
         self._make_room(cells)
-        path, broken = bound.rooms
+        path, broken = bound.path_buffers
         if bound.call(type(self).trace_kernel) == QUEUE_FULL:
             return self._trace(len(state.path))
         if cells > MOST_KEPT_PATH_CELLS:
-            bound.rooms = None
+            bound.path_buffers = None
             state.update(path=NOTHING, broken=NOTHING)
         return path[state.path_at >> 1 :].copy(), broken[state.broken_at >> 1 :].copy()

@@ -143,7 +143,7 @@ class Tiles(RouteSearch):
         set_end_prices(state, problem, pricing, step_bits)
         if problem.graph.links:
             self._set_links()
-        most = pricing.most + 1 if problem.limit is None else pricing.within(problem.limit)
+        most = pricing.most + 1 if problem.limit is None else pricing.highest_within(problem.limit)
         state.is_near_limit = most > pricing.most
         state.most_price = (min(most, pricing.most) + 1 << step_bits) - 1
         state.walls_first = self.puts_walls_first
@@ -213,7 +213,7 @@ class Tiles(RouteSearch):
             return priced_outcome(name, problem, walls, steps + 1, price, None)
         graph = problem.graph
         path, broken = self._trace(steps + 1)
-        if graph.links or not pricing.tells_cost(price):
+        if graph.links or not pricing.determines_cost(price):
             rows = path[:, 0]  # the kernel writes -1 - link for a cell that a link enters
             places = np.where(rows < 0, graph.padded.size - 1 - rows, graph.padded.flat(path))
             return priced_outcome(name, problem._replace(pricing=pricing), walls, 0, price, places)
@@ -228,7 +228,7 @@ class Tiles(RouteSearch):
         if self._has_unit_steps:
             return length - 1
         price, pricing = self.state.price >> self.lanes.step_bits, self.lanes.pricing
-        return pricing.cost(price) if pricing.tells_cost(price) else None
+        return pricing.cost(price) if pricing.determines_cost(price) else None
 
     def _outcome(self) -> Outcome | None:
         state = self.state

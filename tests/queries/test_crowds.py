@@ -67,7 +67,7 @@ def test_every_rule_holds_across_tiles_with_tiny_buffers(cramped, case, rng):
     assert_frames(case, rng, most_agents=10)
 
 
-@pytest.mark.parametrize("order", itertools.permutations(range(3)))
+@pytest.mark.parametrize("order", [*itertools.permutations(range(3))])
 def test_a_queue_moves_up_together_in_whatever_order_it_is_given(order):
     field = gridpath.distance_field([[0] * 5])
     moved = field.step([(0, column) for column in order], avoid=True)

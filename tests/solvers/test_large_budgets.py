@@ -1,5 +1,6 @@
 """Budgets in the hundreds, over costs and hard walls, on maps of several tiles."""
 
+import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
@@ -17,6 +18,9 @@ from mixtures import (
     short_costs,
 )
 from reference import frontier
+
+import gridpath
+from gridpath.generate import generate
 
 SIDES = [9, 15, 16, 17]
 COSTS = [short_costs, plateaus, random_floats, powers_of_ten]
@@ -66,3 +70,13 @@ def test_fields(case):
 @given(case=sieges())
 def test_with_tiny_buffers(cramped, case):
     assert_solve(case, case.grid())
+
+
+def test_a_field_whose_budget_never_binds_still_has_the_long_paths_of_small_budgets():
+    walls = generate("serpentine", (301, 301), 1, 0)
+    grid = gridpath.Grid(walls, costs=1 + np.random.default_rng(0).random(walls.shape))
+    field = gridpath.distance_field(grid, 10**6)
+    for k in 0, 3:
+        expected = pytest.approx(gridpath.solve(grid, k).cost, rel=1e-9)
+        assert field.path_from((0, 0), k).cost == expected
+        assert field.costs_at((0, 0), k) == expected

@@ -16,6 +16,7 @@ from gridpath.kernels.tiles.pages import (
     STRAIGHT_PRICE,
     TOLLS,
     TileState,
+    filled,
     row_of,
     set_row,
     turn,
@@ -32,7 +33,7 @@ def cell_at(state: TileState, top: int, left: int, row: int) -> int:
 @helper
 def outside(state: TileState, left: int) -> Vector:
     """Return SOLID in the lanes that lie past the map's right edge."""
-    return select(state.lanes < state.columns - left, state.lanes & 0, SOLID)
+    return select(state.lanes < state.columns - left, filled(state, 0), SOLID)
 
 
 @helper
@@ -56,9 +57,9 @@ def is_simple(state: TileState) -> bool:
 def entering(state: TileState, plane: int, row: int) -> Vector:
     """Return what a step pays for entering a row."""
     if has_cell_prices(state):
-        return row_of(state, plane, row) if state.pays_entered else state.lanes & 0
+        return row_of(state, plane, row) if state.pays_entered else filled(state, 0)
     factor = state.straight if plane < DIAGONAL_PRICE else state.diagonal
-    return (state.lanes & 0) + ((factor << state.step_bits) + state.step_count)
+    return filled(state, (factor << state.step_bits) + state.step_count)
 
 
 @helper
@@ -78,7 +79,7 @@ def describe(state: TileState, top: int, left: int) -> bool:
 
 @helper
 def describe_tolls(state: TileState, top: int, left: int) -> bool:
-    blocked = zeros = state.lanes & 0
+    blocked = zeros = filled(state, 0)
     beyond = outside(state, left)
     for row in range(len(state.lanes)):
         tolls = load(state.tolls, cell_at(state, top, left, row), state.lanes) | beyond
@@ -98,12 +99,12 @@ def spends_at(state: TileState, direction: int, cell: int) -> Vector:
     """Return what the move in a direction spends to enter each of a row of cells."""
     row = state.rows_of_moves[direction]
     at = cell + state.moves[row + SPEND_AT] - state.moves[row + STEP]
-    return state.lanes | SOLID if state.spends is None else load(state.spends, at, state.lanes)
+    return filled(state, SOLID) if state.spends is None else load(state.spends, at, state.lanes)
 
 
 @helper_for("spends")
 def describe_table(state: TileState, top: int, left: int) -> bool:
-    breakable = state.lanes & 0
+    breakable = filled(state, 0)
     is_inside = outside(state, left) == 0
     for row in range(len(state.lanes)):
         words = load(state.summary, cell_at(state, top, left, row), state.lanes)
@@ -121,7 +122,7 @@ def describe_move(state: TileState, top: int, left: int, direction: int) -> None
     """Fill the scratch pages of what the move in one direction adds to a step's price."""
     plane, move = MOVE_PRICES + 2 * direction, state.rows_of_moves[direction]
     for row in range(len(state.lanes)):
-        cell, prices = cell_at(state, top, left, row), state.lanes & 0
+        cell, prices = cell_at(state, top, left, row), filled(state, 0)
         if state.extra_costs is not None:
             at = cell + state.moves[move + EXTRA_AT] - state.moves[move + STEP]
             prices = load_scaled(state.extra_costs, at, state.rates[EXTRA], state.most_part, prices)
@@ -152,7 +153,7 @@ def cell_prices(state: TileState, cell: int, row: int, rate: int, factor: int) -
     elif state.whole_costs is not None:
         prices = load(state.whole_costs, cell, state.lanes) * factor
     else:
-        prices = (state.lanes & 0) + factor
+        prices = filled(state, factor)
     if state.prices_walls and state.spends is None:
         prices = minimum(prices + row_of(state, TOLLS, row) * state.wall_price, state.most_part)
     return (prices << state.step_bits) + state.step_count

@@ -6,7 +6,7 @@ row or column of a tile at once, as a vector.
 
 from gridpath.jit import Vector, helper, helper_for
 from gridpath.jit.vectors import excess, maximum, minimum
-from gridpath.kernels.tiles.pages import ROWS, TileState, gap
+from gridpath.kernels.tiles.pages import ROWS, TileState, filled, gap
 
 
 @helper
@@ -22,7 +22,7 @@ def cell_estimate(state: TileState, row: int, column: int) -> int:
 def row_estimates(state: TileState, row: int, left: int) -> Vector:
     columns = state.lanes + left
     if state.staggered:
-        return over_hexagons(state, (state.lanes & 0) + row, columns)
+        return over_hexagons(state, filled(state, row), columns)
     across = gaps(columns, state.goal_left, state.goal_right)
     return over_squares(state, across, gap(row, state.goal_top, state.goal_bottom))
 
@@ -31,7 +31,7 @@ def row_estimates(state: TileState, row: int, left: int) -> Vector:
 def column_estimates(state: TileState, top: int, column: int) -> Vector:
     rows = state.lanes + top
     if state.staggered:
-        return over_hexagons(state, rows, (state.lanes & 0) + column)
+        return over_hexagons(state, rows, filled(state, column))
     down = gaps(rows, state.goal_top, state.goal_bottom)
     return over_squares(state, down, gap(column, state.goal_left, state.goal_right))
 

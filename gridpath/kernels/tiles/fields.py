@@ -12,6 +12,7 @@ from gridpath.kernels.tiles.pages import (
     TOP,
     TileState,
     beats_best,
+    filled,
     locate,
     row_of,
     start_of,
@@ -38,7 +39,7 @@ def collect(state: TileState) -> int:
 
 def find_doubt(state: TileState) -> int:
     """Find the highest price, plus one, that has too few digits for its number of steps."""
-    doubtful = state.lanes & 0
+    doubtful = filled(state, 0)
     for page in range(FIRST_PAGE, state.page_count):
         for row in range(len(state.lanes)):
             prices = row_of(state, page, row)

@@ -102,6 +102,12 @@ class TileState(RouteState):
 
 
 @helper
+def filled(state: TileState, value: int) -> Vector:
+    """Return a vector with this value in every lane."""
+    return (state.lanes & 0) + value
+
+
+@helper
 def start_of(state: TileState, page: int) -> int:
     return page * len(state.lanes) * (len(state.lanes) + 2)
 
@@ -203,9 +209,9 @@ def enqueue(state: TileState, page: int, key: int, walls: int) -> None:
 
 
 @helper
-def keys_unless(state: TileState, keys: Vector, is_unchanged: Vector) -> Vector:
+def infinite_where(state: TileState, keys: Vector, is_unchanged: Vector) -> Vector:
     """Return the keys, but more than any key in the lanes whose prices did not change."""
-    return keys | select(is_unchanged, state.lanes | 2 * state.far + 1, 0)
+    return keys | select(is_unchanged, filled(state, 2 * state.far + 1), 0)
 
 
 @helper

@@ -36,8 +36,9 @@ from gridpath.kernels.tiles.pages import (
     beats_best,
     enqueue,
     entry_of,
+    filled,
     gap,
-    keys_unless,
+    infinite_where,
     locate,
     open_page,
     page_within,
@@ -69,7 +70,7 @@ def begin(state: TileState) -> None:
         for page in range(FIRST_PAGE, state.page_count):
             state.table[state.headers[page * HEADER_SIZE + SLOT]] = 0
         for row in range(len(state.lanes) + 2):
-            set_row(state, UNREACHED, row, state.lanes | state.far)
+            set_row(state, UNREACHED, row, filled(state, state.far))
         state.page_count, state.overflow_key = FIRST_PAGE, IDLE
     state.begun, state.heap_size = 1, 0
     state.price, state.walls = state.far, state.budget + 1
@@ -199,7 +200,7 @@ def relax_neighbour(
     if any_lane(new ^ known):
         page = open_page(state, slot, top, left, walls)
         set_row(state, page, edge, new)
-        enqueue(state, page, lowest(keys_unless(state, prices + ahead, new == known)), walls)
+        enqueue(state, page, lowest(infinite_where(state, prices + ahead, new == known)), walls)
 
 
 @helper_for("is_linked")
@@ -241,7 +242,7 @@ def note_goals(state: TileState, page: int, top: int, left: int, walls: int) -> 
 @helper
 def look_for_losses(state: TileState) -> None:
     """Note whether a price is over `most_price`, since a step from it may have passed `far`."""
-    over = state.lanes & 0
+    over = filled(state, 0)
     for page in range(FIRST_PAGE, state.page_count * state.is_near_limit):
         for row in range(len(state.lanes)):
             prices = row_of(state, page, row)

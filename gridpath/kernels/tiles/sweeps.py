@@ -16,6 +16,7 @@ from gridpath.kernels.tiles.pages import (
     STRAIGHT_PRICE,
     TURNED,
     TileState,
+    filled,
     row_of,
     set_row,
     turn,
@@ -120,7 +121,7 @@ def relax(
     old = row_of(state, page, target)
     new = minimum(old, offered)
     set_row(state, page, target, new)
-    return new, select(new == old, (old & 0) + 1, 0)
+    return new, select(new == old, filled(state, 1), 0)
 
 
 @helper
@@ -130,7 +131,7 @@ def sweep(state: TileState, page: int, turned: int) -> bool:
     Each row must wait for the last, so the two directions are interleaved to keep the CPU busy.
     """
     last = len(state.lanes) - 1
-    down, up, stayed = row_of(state, page, 0), row_of(state, page, last), state.lanes & 0
+    down, up, stayed = row_of(state, page, 0), row_of(state, page, last), filled(state, 0)
     for row in range(last):
         down, going_down = relax(state, page, down, row, row + 1, turned)
         up, going_up = relax(state, page, up, last - row, last - row - 1, turned)
