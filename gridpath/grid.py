@@ -76,13 +76,8 @@ class Grid:
         layer_parts, join_parts = given[:4], given[4:]
         self._layers = layers = Layers()
         tolls, own_costs = layers.take(*layer_parts)
-        self._engine = Engine(
-            tolls,
-            own_costs,
-            _joins(tolls, *join_parts),
-            hardest=1 if layers.hardness is None else max(1, int(layers.hardness.max())),
-            has_solid=layers.solid is not None,
-        )
+        is_binary = layers.hardness is None and layers.solid is None
+        self._engine = Engine(tolls, own_costs, _joins(tolls, *join_parts), is_binary)
         self.surface = self._engine.surface
         """What the checks of a query need to know about the map. Its type is private."""
 

@@ -70,8 +70,7 @@ class Engine:
         tolls: NDArray[Any],
         costs: NDArray[Any] | None = None,
         joins: Joins | None = None,
-        hardest: int = 1,
-        has_solid: bool = False,
+        is_binary: bool = True,
     ) -> None:
         self.padded = PaddedGrid(tolls, (1,) * tolls.ndim)
         self.tolls = self.padded.inner(self.padded.tolls)  # a view in the map's shape
@@ -82,8 +81,9 @@ class Engine:
         self._has_link_costs = any(len(link) == 3 for link in self.links)
         self.lock = MapLock()
         self.edits = 0  # grows whenever an edit changes a cell, so that a field can tell
-        self._hardest = hardest  # no wall is harder than this
-        self._has_solid = has_solid
+        self._hardest, self._has_solid = 1, False
+        if not is_binary:  # which promises that every toll is 0 or 1, and so saves this look
+            self._survey_tolls()
         self._is_consistent = True  # False from when an edit begins until one ends
         self._hardest_edge = max(map(_hardest, self.edges.values()), default=0)
         self._cost_map: CostMap | None = None
@@ -110,14 +110,17 @@ class Engine:
         for layout in layouts.values():
             layout.refresh(cells)
         if max(before.max(), tolls.max()) > 1 or not was_consistent:
-            self._has_solid = SOLID in self.tolls
-            self._hardest = max(1, _hardest(self.tolls))
+            self._survey_tolls()
         if cost_map and (has_new_costs or ((before == SOLID) != (tolls == SOLID)).any()):
             cost_map.refresh(cells)
         self._layouts, self._cost_map, self._is_consistent = layouts, cost_map, True
         # A graph reads the patched arrays in place, so it stays right unless these have changed.
         if graph_inputs == (self._hardest, self.costs is None, cost_map and cost_map.range):
             self._graphs, self.openings = graphs, openings
+
+    def _survey_tolls(self) -> None:
+        """Find the greatest hardness of any wall, and whether any cell is solid."""
+        self._hardest, self._has_solid = max(1, _hardest(self.tolls)), SOLID in self.tolls
 
     def _set_costs(self, cells: Index, costs: NDArray[Any]) -> bool:
         """Store the costs, and return whether any of them changed."""

@@ -84,3 +84,9 @@ def test_what_moves_spend_is_widened_for_a_wall_that_needs_it():
     gridpath.solve(grid, 600, size=2)
     grid.edit([(0, 2), (1, 2)], wall=True, hardness=200)
     assert gridpath.solve(grid, 600, size=2).walls == 400
+
+
+def test_the_hardness_of_an_open_cell_does_not_choose_the_solver():
+    hardness = np.full((9, 9), 200)
+    results = (gridpath.solve(Grid(np.zeros((9, 9)), h), 300, size=2) for h in (None, hardness))
+    assert len({result.solver for result in results}) == 1
