@@ -9,6 +9,7 @@ import pytest
 from hypothesis import HealthCheck, settings
 
 from gridpath import GridError, cli, formats
+from gridpath.engine import engine
 from gridpath.jit import loader
 from gridpath.solvers import (
     auto,
@@ -94,7 +95,9 @@ def cramped(monkeypatch):
         (tape, "CHUNKS_HELD", 3),
         (sweep, "FIRST_MARGIN", 1),
         (auto, "PRICED_BUDGET", 2),
+        (engine, "PRICED_BUDGET", 2),
         (auto, "PRICED_LAYERS", 0.01),
+        (auto, "UNIT_LAYERS", 0.01),
         (auto, "FIELD_BYTES", 9000),
         (auto, "FIRST_TURN", 2),
         (auto, "LEAST_TURN", 30),

@@ -22,7 +22,7 @@ from gridpath.engine.costs import CostMap, range_of
 from gridpath.engine.graph import Graph
 from gridpath.engine.lock import MapLock
 from gridpath.engine.padded import PaddedGrid
-from gridpath.engine.problem import LARGE_BUDGET, MAX_BUDGET, Problem
+from gridpath.engine.problem import MAX_BUDGET, PRICED_BUDGET, Problem
 from gridpath.errors import GridError
 from gridpath.kernels.protocol import SOLID
 from gridpath.model.body import POINT, ROUNDING, Body, area
@@ -55,7 +55,7 @@ class _GraphKey(NamedTuple):
     covers_walls: bool  # whether a large agent may break walls
     crossings: bool
     is_mean: bool  # whether a step costs the mean of its two cells
-    has_large_budget: bool
+    may_price_walls: bool
     is_wide: bool  # whether a move may spend 255 or more, within the budget
 
 
@@ -172,7 +172,7 @@ class Engine:
             covers_walls=budget > 0 and options.body != POINT,
             crossings=budget > 0 and options.crossings,
             is_mean=options.step_cost == "mean" and self.costs is not None,
-            has_large_budget=budget >= LARGE_BUDGET,
+            may_price_walls=budget >= PRICED_BUDGET,
             is_wide=budget >= SOLID and self._most_spend(options.body) >= SOLID,
         )
         graph = self._graphs.get(key) or self.lock.alone(lambda: self._graph(key))
@@ -206,7 +206,7 @@ class Engine:
         has_edges = bool(self.edges or self.edge_costs)
         has_links = bool(self.links or surface.wrap)
         # `solvers/relaxation.py` can add a price for walls to a mean cost only through a table.
-        prices_walls = key.is_mean and key.has_large_budget
+        prices_walls = key.is_mean and key.may_price_walls
         has_table = has_edges or key.covers_walls or key.crossings or moves.hex or prices_walls
         edges = table = links = None
         if has_table or has_links:

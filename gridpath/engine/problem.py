@@ -17,7 +17,7 @@ from gridpath.engine.pricing import Pricing
 from gridpath.model.moves import eighths_turned
 
 MAX_BUDGET = (1 << 31) - 2  # so that a count of walls fits beside a cell in 64 bits
-LARGE_BUDGET = 64  # from here up, a search may reach each cell with many different counts of walls
+PRICED_BUDGET = 16  # from here up, charging for each wall may beat keeping a layer for each count
 MOST_SWEPT_PAIRS = 8  # the most pairs of start and goal that the `sweep` solver takes
 VARIED_COSTS = frozenset({"costs", "edge_costs", "a link with a cost", "turn_cost", "goal_costs"})
 UNEQUAL_STEPS = VARIED_COSTS | {"octile moves"}

@@ -2,7 +2,7 @@
 
 import math
 
-from gridpath.engine.problem import LARGE_BUDGET, Problem
+from gridpath.engine.problem import Problem
 from gridpath.errors import GridError
 from gridpath.solvers import auto
 from gridpath.solvers.bfs import Bfs, Layered
@@ -51,7 +51,7 @@ def shortest(problem: Problem, name: str) -> Outcome:
 def improvements(problem: Problem, name: str) -> list[Outcome]:
     """Return the shortest path for each budget that shortens it, the fewest walls last."""
     problem = for_ends(problem._replace(wants_path=False))
-    if problem.budget >= LARGE_BUDGET and not problem.has_unit_steps:
+    if problem.budget >= auto.LARGE_BUDGET and not problem.has_unit_steps:
         if (best := shortest(problem._replace(wants_path=True), name)).walls < 0:
             return []
         _refuse_huge_tradeoff(problem, best)

@@ -17,7 +17,7 @@ The constants, and the plain numbers in the formulas, were fitted to the benchma
 import math
 from functools import lru_cache
 
-from gridpath.engine.problem import LARGE_BUDGET, Problem
+from gridpath.engine.problem import PRICED_BUDGET, Problem
 from gridpath.kernels.protocol import SOLID
 from gridpath.solvers.bfs import Bfs, Scout
 from gridpath.solvers.course import Course, Row
@@ -41,8 +41,10 @@ SWEEP_DIAGONAL = 6  # ns that a later pass takes for each diagonal, for each len
 FEW_DETOURS = 40  # below this, the time of `tiles` is extrapolated from its progress to the goal
 PAGE_WORK = 6  # work per page above which a map counts as cluttered, with corridors or noise
 LEAD = 2  # how much better a rival must promise to be, since work that is split is partly lost
-PRICED_BUDGET = 16  # from here up, charging for each wall may beat keeping a layer for each count
+LARGE_BUDGET = 64  # from here up, a search may reach each cell with many different counts of walls
+LAYER_WORK = 3  # that `tiles` takes for each tile in a layer, which is one count of walls
 PRICED_LAYERS = 4  # pricing walls takes about as long as so many whole layers of `tiles`
+UNIT_LAYERS = 40  # the same with unit steps, whose layers are cheap and mostly soon run dry
 FIELD_BYTES = 192 << 20  # a distance field whose layers could take more first tries without them
 
 
@@ -142,16 +144,18 @@ def _race(search: Search, course: Course) -> float:
     return _long_shot(search, course)
 
 
+def few_layers_allowance(tiles: Tiles) -> float:
+    """Even a large budget may use only a few layers, so allow `tiles` the work for those."""
+    layers = UNIT_LAYERS if tiles.problem.has_unit_steps else PRICED_LAYERS
+    return FIRST_TURN + layers * LAYER_WORK * tiles.tile_count
+
+
 def _before_pricing(tiles: Tiles, course: Course) -> float:
     """Let `tiles` go first, and again once pricing has taken as long as all its layers might."""
-    layer = PAGE_WORK * tiles.tile_count // 2  # the work of one
-    pricing = course.searches.get(PricedWalls)
-    if (
-        pricing
-        and pricing.work * pricing.ns_per_work > tiles.problem.budget * layer * tiles.ns_per_work
-    ):
-        return _to_the_end(tiles, course)
-    return min(FIRST_TURN + PRICED_LAYERS * layer, _to_the_end(tiles, course))
+    pricing, turn = course.searches.get(PricedWalls), _to_the_end(tiles, course)
+    all_layers = tiles.problem.budget * LAYER_WORK * tiles.tile_count * tiles.ns_per_work
+    is_slow = pricing and pricing.work * pricing.ns_per_work > all_layers
+    return turn if is_slow else min(turn, few_layers_allowance(tiles))
 
 
 # A row applies if its solver can take the problem, and its conditions hold. For example,
@@ -217,8 +221,3 @@ def has_many_layers(problem: Problem, tiles: Tiles | None) -> bool:
         return problem.budget >= LARGE_BUDGET
     page_bytes = tiles.lanes.page_size * tiles.state.pages.itemsize
     return tiles.tile_count * (problem.budget + 1) * page_bytes > FIELD_BYTES
-
-
-def many_layers_allowance(tiles: Tiles) -> float:
-    """A field with a large budget may use only a few layers, so allow `tiles` time for those."""
-    return FIRST_TURN + PRICED_LAYERS * PAGE_WORK * tiles.tile_count

@@ -184,7 +184,7 @@ class _OneScale:
         is_large = may_ignore_budget and auto.has_many_layers(problem, tiles)
         allowance: Callable[[Any], float] | None = auto.field_allowance if has_bfs else None
         if is_large:
-            allowance = auto.many_layers_allowance
+            allowance = auto.few_layers_allowance
         if tiles and self._finish(tiles, allowance):
             self._paths = tiles
         elif is_large and self._finish(labels := LabelField(problem, ignores_budget=True)):
