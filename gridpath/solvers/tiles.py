@@ -29,6 +29,7 @@ from gridpath.solvers.ties import straighten
 
 FIRST_PAGES = 1 << 11
 FIRST_LAYERS = 128
+FIELD_LAYERS = 4  # a field begins with so many times those
 GROWTH = 8  # of the pages, or of the layers, when they run out
 MOST_PAGE_BYTES = 700 << 20
 MOST_TABLE_BYTES = 128 << 20
@@ -151,6 +152,9 @@ class Tiles(RouteSearch):
             state.lag = WALLS_FIRST_LAG
         else:
             state.lag = LAG * (self._typical_step() >> state.shift)
+        if not len(problem.goals):  # a field is likely to need more, and starting again is slow
+            roomy = min(FIELD_LAYERS * FIRST_LAYERS, MOST_TABLE_BYTES // 16 // self.tile_count)
+            self._layers = max(self._layers, roomy)
         state.layers = layers = min(problem.budget + 1, self._layers)
         if (slots := layers * self.tile_count) > len(state.table):
             if 4 * slots > MOST_TABLE_BYTES:
