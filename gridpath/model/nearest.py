@@ -10,6 +10,25 @@ from gridpath.model.surface import Surface
 
 Positions = NDArray[np.int64]  # one position a row, in reading order
 
+SAMPLES = 32  # along each axis of a mask, in order to find a cell that is fairly near a goal
+
+
+def cropped(mask: NDArray[Any], goals: Positions, is_hex: bool) -> tuple[NDArray[Any], Positions]:
+    """Return a part of a mask that holds all its cells nearest a goal, and that part's corner.
+
+    Any one cell's distance bounds the answer.
+    """
+    strides = np.array(mask.shape) // SAMPLES + 1
+    cells = np.argwhere(mask[tuple(slice(None, None, each) for each in strides)]) * strides
+    if not len(cells):
+        return mask, 0 * strides
+    low, high = goals.min(0), goals.max(0)
+    near = cells[np.square(cells - cells.clip(low, high)).sum(1).argmin()]
+    reach = math.isqrt(np.square(goals - near).sum(1).min()) + 2
+    reach += reach // 6 * is_hex  # lines of hexagons are only √3 / 2 apart
+    corner = (low - reach).clip(0)
+    return mask[tuple(map(slice, corner, high + reach + 1))], corner
+
 
 def outline(mask: NDArray[Any], is_hex: bool) -> Positions:
     """Return the cells of a mask that lack a neighbour in it along some axis.

@@ -3,7 +3,7 @@
 import numpy as np
 
 from gridpath.engine.problem import Problem
-from gridpath.model.nearest import nearest, outline
+from gridpath.model.nearest import cropped, nearest, outline
 from gridpath.solvers import SOLVERS, course_for, shortest
 from gridpath.solvers.field_search import FieldSearch
 from gridpath.solvers.rescaling import final, for_ends, settled
@@ -35,6 +35,9 @@ def _closest(problem: Problem, failed: Search, name: str) -> Outcome | None:
     if not mask.any():
         return None
     goals, surface = padded.positions(np.asarray(problem.goals)), problem.graph.surface
+    if not surface.wrap:
+        mask, offset = cropped(mask, goals - corner, bool(surface.hex))
+        corner = tuple(offset + corner)
     # With costs of its own, a goal may be within reach and yet over the limit.
     is_outside = problem.goal_costs is None
     candidates = (outline(mask, bool(surface.hex)) if is_outside else np.argwhere(mask)) + corner

@@ -6,6 +6,7 @@ from importlib.util import find_spec
 from typing import Any
 
 import numpy as np
+from numpy.lib.stride_tricks import sliding_window_view
 from numpy.typing import NDArray
 
 import gridpath
@@ -187,7 +188,7 @@ def _large_agent(lab: Lab, family: str, edits: bool) -> Cell:
     """Each cell is made 4x4, so that the agent fits the corridors."""
     walls = np.kron(lab.task(family, 0, lab.shape(0.25, 0.25)).walls, np.ones((4, 4), np.uint8))
     ringed = np.pad(walls, 1, constant_values=1)
-    inflated = walls | ringed[:-2, 1:-1] | ringed[2:, 1:-1] | ringed[1:-1, :-2] | ringed[1:-1, 2:]
+    inflated = sliding_window_view(ringed, (3, 3)).max((2, 3))  # the disc overlaps nine cells
     pairs = Task(family, inflated, 0).random_ends(PAIRS, lab.seed)
     grid, point = gridpath.Grid(walls), gridpath.Grid(inflated)
 

@@ -314,3 +314,17 @@ def test_every_hexagon_beside_a_blocked_goal_is_closest(layout):
 def test_a_field_over_free_ground_knows_what_it_cannot_reach(moves):
     grid = Grid(solid=[[0, 1, 0]], costs=[[0, 0, 0]])
     assert gridpath.distance_field(grid, moves=moves).costs.tolist() == [[-1, -1, 0]]
+
+
+@pytest.mark.parametrize("layout", [None, "odd-r", "even-q"])
+def test_closest_on_maps_that_are_only_sampled(layout):
+    rng = np.random.default_rng(2)
+    for _ in range(30):
+        solid = rng.random((130, 170)) < 0.3
+        solid[rng.integers(20, 60) :], solid[:3, :3] = True, False
+        grid, goals = Grid(solid=solid, hex=layout), rng.integers((60, 0), solid.shape, (2, 2))
+        reached = np.argwhere(gridpath.distance_field(grid, start=(0, 0)).costs >= 0)
+        end = gridpath.solve(grid, start=(0, 0), goal=goals, closest=True).path[-1:]
+        (targets, weights), (cells, _) = map(grid.surface.points, (goals, np.r_[end, reached]))
+        distances = (np.square(cells[:, None] - targets) @ weights).min(1)
+        assert distances[0] == distances.min()
