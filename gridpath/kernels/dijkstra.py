@@ -243,7 +243,8 @@ def offer(
     for i in range(bounds):
         at = i * state.bound_stride + (spot >> state.turn_bits)
         ahead = state.bound_planes[at] * state.bound_rates[2 * i]
-        is_over |= ahead - (remaining - 1) * state.bound_rates[2 * i + 1] > state.most_price - price
+        ahead -= (remaining - 1) * state.bound_rates[2 * i + 1]
+        is_over |= ahead > state.most_price + 1 - price  # `most_price` may have been rounded down
     if is_over:
         state.was_cut = 1
         return

@@ -50,7 +50,8 @@ FIELD_BYTES = 192 << 20  # a distance field whose layers could take more first t
 
 def _to_the_end(search: Search, course: Course) -> float:
     """Turns grow with the time taken, so that there are few, but other searches still get some."""
-    return search.work + max(LEAST_TURN, course.nanoseconds // 2) / search.ns_per_work + 2
+    turn = max(LEAST_TURN, course.nanoseconds // 2) / search.ns_per_work
+    return search.work + max(turn, search.work // 4) + 2  # enough that `Course` always grants it
 
 
 def _long_shot(search: Search, course: Course) -> float:

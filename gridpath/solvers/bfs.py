@@ -12,7 +12,7 @@ from gridpath.engine.problem import Problem
 from gridpath.kernels import bfs
 from gridpath.kernels.protocol import QUEUE_FULL, SOLID
 from gridpath.solvers.labels import LabelSearch, counter_type
-from gridpath.solvers.search import BASICS, FOREVER, Window
+from gridpath.solvers.search import FOREVER, GENERAL, Window
 from gridpath.solvers.tape import first_chunk
 
 QUEUE_SIZE = 1 << 15
@@ -22,14 +22,8 @@ MOST_TABLE_BYTES = 1 << 30
 class Bfs(LabelSearch):
     name, ns_per_work = "bfs", 6
     kernel, trace_kernel = bfs.advance, bfs.trace
-    supports = BASICS | {
-        "a budget",
-        "limit",
-        "several starts or goals",
-        "more than 8 pairs of start and goal",
+    supports = GENERAL | {
         "a 3-D map",
-        "diagonal moves",
-        "cut corners",
         "moves as offsets",  # but not more than 32, since each has a bit in a mask on the tape
         "edges",
         "hex",

@@ -45,11 +45,11 @@ class Course:
             work, labels = search.work, search.labels
             outcome = search.advance(until)
             self.latest = search
+            self.nanoseconds += (search.work - work) * search.ns_per_work
+            self.last_turns[search] = search.work - work, search.labels - labels
             # A search that began before the budget was lowered may find a path that is now over it.
             if outcome and outcome.walls <= self.problem.budget:
                 return outcome
-            self.nanoseconds += (search.work - work) * search.ns_per_work
-            self.last_turns[search] = search.work - work, search.labels - labels
 
     def _next_turn(self) -> tuple[Search, int]:
         for solver, allowance, _, _, delay in self._rows:

@@ -23,7 +23,7 @@ from gridpath.solvers.prices import (
     set_links,
     set_pricing,
 )
-from gridpath.solvers.search import BASICS, FOREVER, OVERFLOWED, Outcome, Window
+from gridpath.solvers.search import FOREVER, GENERAL, OVERFLOWED, Outcome, Window
 from gridpath.solvers.tape import first_chunk
 from gridpath.solvers.ties import straighten
 from gridpath.solvers.tiles import Tiles
@@ -145,14 +145,8 @@ class Unaimed(Dijkstra):
     """Dijkstra's own algorithm. Without an estimate it makes more labels, but each is quicker."""
 
     ns_per_work, has_estimate = 40, False
-    supports = (BASICS - {"step_cost"}) | {
-        "a budget",
-        "limit",
-        "several starts or goals",
-        "more than 8 pairs of start and goal",
+    supports = (GENERAL - {"step_cost"}) | {
         "a 3-D map",
-        "diagonal moves",
-        "cut corners",
         "moves as offsets",
         "more than 32 moves",
         "costs",
@@ -170,3 +164,6 @@ class Unlimited(Dijkstra):
         outcome = super()._outcome()
         self.give_up()  # it has no labels with fewer walls to go on with
         return outcome
+
+    def reached(self) -> None:
+        return None  # it has also been where the budget does not reach

@@ -20,6 +20,7 @@ from gridpath.engine.graph import Positions
 from gridpath.engine.lock import MapLock
 from gridpath.engine.pricing import MOST_EXACT, MOST_ROUNDED
 from gridpath.engine.problem import Problem
+from gridpath.errors import GridError
 from gridpath.model.positions import Position
 from gridpath.solvers import auto
 from gridpath.solvers.bfs import Bfs
@@ -36,6 +37,8 @@ Question = Callable[[Paths, Integers], NDArray[Any]]  # takes budgets, and gives
 class FieldSearch:
     def __init__(self, problem: Problem, may_ignore_budget: bool = True) -> None:
         self.problem = problem = _for_whole_map(problem._replace(goals=(), goal_costs=None))
+        if refusal := DijkstraField.refusal(problem):  # which takes all that any search does
+            raise GridError(f"a field cannot take {refusal}")
         self._lock = MapLock()  # reading a path uses the search's buffers, so threads take turns
         self._scales: list[_OneScale] = []  # the finest first
         self._smaller: dict[int, FieldSearch] = {}  # the same field with less budget

@@ -23,6 +23,15 @@ OVERFLOWED = -1
 # What every solver supports. Without a budget, a large agent is a point on the inflated map, and
 # `closest` is a second search.
 BASICS = frozenset({"size", "radius", "closest", "hard walls", "step_cost"})
+# What the general searches, `bfs`, `dijkstra` and `tiles`, all support.
+GENERAL = BASICS | {
+    "a budget",
+    "limit",
+    "several starts or goals",
+    "more than 8 pairs of start and goal",
+    "diagonal moves",
+    "cut corners",
+}
 
 # A command sets this to watch a long search. It is called with the solver's name and its work.
 watcher: ContextVar[Callable[[str, int], None] | None] = ContextVar("watcher", default=None)

@@ -24,7 +24,7 @@ from gridpath.model.body import POINT
 from gridpath.solvers.lanes import Lanes, lanes_for
 from gridpath.solvers.prices import least_prices, priced_outcome, set_end_prices, set_pricing
 from gridpath.solvers.routes import RouteSearch
-from gridpath.solvers.search import BASICS, OVERFLOWED, Outcome, Window
+from gridpath.solvers.search import GENERAL, OVERFLOWED, Outcome, Window
 from gridpath.solvers.ties import straighten
 
 FIRST_PAGES = 1 << 11
@@ -41,13 +41,7 @@ WALLS_FIRST_LAG = 1 << 22  # so long that, in effect, each layer is finished bef
 class Tiles(RouteSearch):
     name, ns_per_work = "tiles", 80
     kernel, trace_kernel = search.advance, paths.trace
-    supports = BASICS | {
-        "a budget",
-        "limit",
-        "several starts or goals",
-        "more than 8 pairs of start and goal",
-        "diagonal moves",
-        "cut corners",
+    supports = GENERAL | {
         "octile moves",
         "costs",
         "edges",

@@ -80,3 +80,27 @@ def test_a_field_whose_budget_never_binds_still_has_the_long_paths_of_small_budg
         expected = pytest.approx(gridpath.solve(grid, k).cost, rel=1e-9)
         assert field.path_from((0, 0), k).cost == expected
         assert field.costs_at((0, 0), k) == expected
+
+
+@pytest.mark.parametrize("k", [63, 64])
+def test_closest_keeps_to_a_large_budget(k):
+    solid = [[0, 0, 0], [0, 0, 0], [0, 0, 1]]
+    grid = gridpath.Grid([[0, 1, 0]] * 3, hardness=np.full((3, 3), 100), solid=solid)
+    assert gridpath.solve(grid, k, closest=True, turn_cost=1).path[-1].tolist() == [2, 0]
+
+
+def test_a_trade_off_of_many_steps_never_runs_out_of_turns():
+    rng, shape = np.random.default_rng(0), (30, 30)
+    walls, costs = rng.random(shape) < 0.3, rng.integers(0, 6, shape)
+    grid = gridpath.Grid(walls, rng.integers(1, 255, shape), costs=costs)
+    expected = gridpath.tradeoff(grid, turn_cost=1, solver="dijkstra")
+    assert len(expected) > 10
+    assert gridpath.tradeoff(grid, turn_cost=1) == expected
+
+
+def test_a_limit_that_rounds_to_a_price_of_nothing_loses_no_path():
+    rng, shape, goals = np.random.default_rng(105), (40, 40), [(39, 39), (39, 0)]
+    walls, hardness = rng.random(shape) < 0.7, rng.integers(1, 10, shape)
+    grid = gridpath.Grid(walls, hardness, costs=10 ** rng.uniform(-12, 12, shape))
+    cost = gridpath.solve(grid, 100, goal=goals, solver="dijkstra").cost
+    assert gridpath.solve(grid, 100, goal=goals, limit=1.5 * cost).cost == pytest.approx(cost)
