@@ -28,7 +28,7 @@ IDLE = (1 << 63) - 1  # the key of a page that has nothing new
 
 # An entry of the heap is an order, a distance from the goals, and a page. A header's TIE holds the
 # last two. Of the pages that tie, the nearest is first, so a search heads straight for its goal.
-PAGE_BITS, DISTANCE_BITS = 21, 9
+PAGE_BITS, DISTANCE_BITS = 21, 11
 PAGE_MASK = (1 << PAGE_BITS) - 1
 ORDER_SHIFT = PAGE_BITS + DISTANCE_BITS
 LAST_ORDER = (1 << 63 - ORDER_SHIFT) - 1
@@ -176,10 +176,10 @@ def open_page(state: TileState, slot: int, top: int, left: int, walls: int) -> i
 
 @helper
 def tie_breaker(state: TileState, top: int, left: int) -> int:
-    """Return roughly how many tiles a straight line from this one to the goals' box crosses."""
+    """Return a rough measure of the straight distance from a tile to the box round the goals."""
     down = gap(top, state.goal_top - len(state.lanes), state.goal_bottom)
     across = gap(left, state.goal_left - len(state.lanes), state.goal_right)
-    return min(down + across + 2 * max(down, across) >> 6, (1 << DISTANCE_BITS) - 1)
+    return min(down + across + 2 * max(down, across) >> 4, (1 << DISTANCE_BITS) - 1)
 
 
 @helper
