@@ -10,7 +10,7 @@ from gridpath.errors import GridError, naming
 
 HEAD = 1 << 16  # A format is recognised from this many characters, which leaves room for prose.
 MAX_UNPACKED = 1 << 28
-MAX_LINES = 1 << 20
+MAX_UNPACKED_LINES = 1 << 20
 _FEW_LINES = 1 << 16  # Up to this many lines, it does not matter how many are blank.
 UNDECODED = "\ufffd"  # This stands for each byte that could not be decoded.
 _DEFLATE_RATIO = 1032  # Deflate cannot shrink anything by more than this factor.
@@ -31,7 +31,7 @@ class Source:
         self, content: str | bytes, name: str = "", fetch: Callable[[str], bytes] | None = None
     ) -> None:
         """`fetch` returns the file at a path. Without it, the map can name no other file."""
-        self.name, self.fetch = name, fetch
+        self.name, self.fetch, self._stored_size = name, fetch, len(content)
         self._content = _unpacked(content) if isinstance(content, bytes) else content
         self.data = self._content if isinstance(self._content, bytes) else b""
 
@@ -63,8 +63,9 @@ class Source:
 
     def lines(self) -> list[str]:
         """Return the text's lines, for a reader that spends time on each of them."""
-        if self.text.count("\n") > MAX_LINES:
-            raise GridError(f"it has more than {MAX_LINES} lines, which is the limit for text rows")
+        # Only compression lets a small file hold so many lines that reading them seems to hang.
+        if self.text.count("\n") > max(MAX_UNPACKED_LINES, self._stored_size):
+            raise GridError(f"it expands to more than {MAX_UNPACKED_LINES} lines; unpack it first")
         return self.text.split("\n")
 
     @cached_property

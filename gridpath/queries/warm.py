@@ -19,7 +19,7 @@ from typing import Any, Unpack
 import numpy as np
 
 from gridpath.engine.engine import Engine
-from gridpath.engine.problem import Problem
+from gridpath.engine.problem import PRICED_BUDGET, Problem
 from gridpath.errors import GridError
 from gridpath.grid import Grid, Map, with_engine
 from gridpath.jit import loader
@@ -31,7 +31,6 @@ from gridpath.model.result import Result
 from gridpath.queries.many import job_count
 from gridpath.queries.paths import shortest_length, solve
 from gridpath.queries.waypoints import waypoints
-from gridpath.solvers import auto
 from gridpath.solvers.bfs import Bfs, Scout
 from gridpath.solvers.crowd import crowd_kernel
 from gridpath.solvers.dijkstra import Dijkstra, Unlimited
@@ -67,7 +66,7 @@ def _parts(problem: Problem, budgets: Sequence[int], is_thorough: bool) -> Itera
     if not Tiles.refusal(problem):
         yield from _tiles_parts(problem, is_thorough)
         yield from _tiles_parts(problem.backward(), is_thorough)
-        if Bfs.refusal(problem) and max(budgets) >= auto.PRICED_BUDGET:
+        if Bfs.refusal(problem) and max(budgets) >= PRICED_BUDGET:
             for expected in 1e3, 1e9:  # path costs that select the integer kernel, then the float
                 yield partial(_load, partial(Relaxation, problem, 1, expected), fields.collect)
     if problem.graph.moves.is_octile and not Jump.refusal(problem._replace(budget=0)):

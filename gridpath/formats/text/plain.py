@@ -47,10 +47,11 @@ def read_equal_rows(text: str) -> Sheet | None:
 def _block(data: bytes, top: int) -> Sheet | None:
     """Read the lines from the offset `top`, if they are equal rows of the commonest symbols."""
     length = data.find(b"\n", top) + 1 - top
-    if length < 3 or (len(data) - top) % length:
+    # In a single column with no header, the first line could be the header `N`.
+    if length < (2 if top else 3) or (len(data) - top) % length:
         return None
     lines = np.frombuffer(data, np.uint8, offset=top).reshape(-1, length)
-    separator = data[top + 1 : top + 2].strip(b"01#.SEG")
+    separator = data[top + 1 : top + 2].strip(b"01#.SEG\n")
     if not (lines[:, -1] == ord("\n")).all():
         return None
     # A separated row of up to three cells could be a header or a pair of coordinates.

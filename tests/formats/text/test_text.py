@@ -269,6 +269,12 @@ def test_a_small_file_may_not_make_endless_work(text, message):
         gridpath.parse(gzip.compress(text.encode(), 1))
 
 
+@pytest.mark.parametrize("above", ["", "2000 1 3\n", "A shaft\n\n"])
+def test_a_file_that_is_not_compressed_may_have_any_number_of_rows(monkeypatch, above):
+    monkeypatch.setattr(source, "MAX_UNPACKED_LINES", 1000)
+    assert gridpath.parse((above + ".\n#\n" * 1000).encode()).shape == (2000, 1)
+
+
 def test_a_gzip_stream_may_not_pass_the_limit(monkeypatch):
     monkeypatch.setattr(source, "MAX_UNPACKED", 1000)
     assert gridpath.parse(gzip.compress(b"0" * 1000)).shape == (1, 1000)
