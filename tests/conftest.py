@@ -100,11 +100,11 @@ def cramped(monkeypatch):
         (auto, "UNIT_LAYERS", 0.01),
         (auto, "FIELD_BYTES", 9000),
         (auto, "FIRST_TURN", 2),
-        (auto, "LEAST_TURN", 30),
+        (auto, "LEAST_TURN", 8),
         (auto, "BFS_LABEL", 3),
     ]:
         monkeypatch.setattr(module, name, value)
-    monkeypatch.setattr(auto, "COURSE", [row._replace(delay=0) for row in auto.COURSE])
+    monkeypatch.setattr(auto, "COURSE", [row._replace(is_due=None) for row in auto.COURSE])
     monkeypatch.setattr(auto, "rows_with", auto.rows_with.__wrapped__)
 
 

@@ -6,6 +6,7 @@ A *feature* is the name of something that not every solver supports, worded to f
 
 import math
 from collections.abc import Sequence
+from operator import sub
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -51,12 +52,12 @@ class Problem(NamedTuple):
 
     @property
     def has_unit_steps(self) -> bool:
-        return self.features().isdisjoint(UNEQUAL_STEPS)
+        return UNEQUAL_STEPS.isdisjoint(self.graph.features | self.options)
 
     @property
     def has_varied_costs(self) -> bool:
         """Whether two paths can have the same cost and yet not the same number of steps."""
-        return not self.features().isdisjoint(VARIED_COSTS)
+        return not VARIED_COSTS.isdisjoint(self.graph.features | self.options)
 
     def cost_of(self, places: NDArray[np.int64]) -> float:
         """Add up the cost of the path that a search traced, for when its price was rounded."""
@@ -91,8 +92,8 @@ class Problem(NamedTuple):
         """Estimate a path's cells as if the map were empty, up to the goals' bounding box."""
         padded = self.graph.padded
         if len(self.starts) == 1 == len(self.goals):  # the usual case is quicker without NumPy
-            ends = padded.position(self.starts[0]), padded.position(self.goals[0])
-            gaps = [abs(a - b) for a, b in zip(*ends, strict=True)]
+            start, goal = padded.position(self.starts[0]), padded.position(self.goals[0])
+            gaps: list[int] = [*map(abs, map(sub, start, goal))]
             largest, total = max(gaps), sum(gaps)
         else:
             starts, goals = (padded.positions(np.array(each)) for each in (self.starts, self.goals))

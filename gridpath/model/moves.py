@@ -2,6 +2,7 @@
 
 import itertools
 import operator
+from functools import lru_cache
 from typing import Any, Literal, NamedTuple, get_args
 
 import numpy as np
@@ -40,7 +41,7 @@ class Moves(NamedTuple):
             "hex": bool(self.hex),
             "moves as offsets": not (self.is_regular or self.hex),
             f"more than {MOST_BFS_MOVES} moves": len(self.offsets) > MOST_BFS_MOVES,
-            "diagonal moves": self.is_regular and self._longest_step() > 1,
+            "diagonal moves": self.is_regular and _longest(self.offsets)[1] > 1,
             "octile moves": self.is_octile,
             "cut corners": self.has_corners and self.free_sides < 2,
         }
@@ -52,15 +53,17 @@ class Moves(NamedTuple):
         The bound is the first factor times the largest gap along any axis, plus the second times
         the sum of the gaps. The arguments are the least prices of the two kinds of step.
         """
-        if max(abs(d) for offset in self.offsets for d in offset) > 1:
+        along_an_axis, in_all = _longest(self.offsets)
+        if along_an_axis > 1:
             return 0, 0
-        if self._longest_step() <= 1:
-            return 0, straight
-        return 2 * straight - diagonal, diagonal - straight
+        return (0, straight) if in_all <= 1 else (2 * straight - diagonal, diagonal - straight)
 
-    def _longest_step(self) -> int:
-        """Return the largest Manhattan length of any move."""
-        return max(sum(map(abs, offset)) for offset in self.offsets)
+
+@lru_cache(64)
+def _longest(offsets: tuple[Position, ...]) -> tuple[int, int]:
+    """Return the most that any move changes one coordinate, and all its coordinates together."""
+    sizes = [[*map(abs, offset)] for offset in offsets]
+    return max(map(max, sizes)), max(map(sum, sizes))
 
 
 def _neighbours(dimensions: int, most_axes: int) -> tuple[Position, ...]:

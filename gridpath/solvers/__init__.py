@@ -21,6 +21,10 @@ SOLVERS: dict[str, type[Search]] = {
 }
 
 
+def _unbounded(search: Search, course: Course) -> float:
+    return FOREVER - 1
+
+
 def course_for(problem: Problem, name: str) -> Course:
     """Plan the searches for a problem, or refuse it if the named solver cannot take it."""
     if name == "auto":
@@ -28,8 +32,8 @@ def course_for(problem: Problem, name: str) -> Course:
             return Course(problem, rows)
     elif not SOLVERS[name].refusal(problem):
         # If it gives up for want of memory or of digits, one that cannot will finish.
-        able = (each for each in (SOLVERS[name], Bfs, Dijkstra) if not each.refusal(problem))
-        return Course(problem, [Row(solver, lambda *_: FOREVER - 1) for solver in able])
+        last = Bfs if problem.features() <= Bfs.supports else Dijkstra
+        return Course(problem, [Row(SOLVERS[name], _unbounded), Row(last, _unbounded)])
     refusal = SOLVERS.get(name, Dijkstra).refusal(problem)
     others = [other.name for other in SOLVERS.values() if not other.refusal(problem)]
     advice = f"; use auto or {others[0]}" if others else ""

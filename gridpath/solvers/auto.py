@@ -29,9 +29,9 @@ from gridpath.solvers.search import Search
 from gridpath.solvers.sweep import FIRST_MARGIN
 from gridpath.solvers.tiles import Tiles
 
-FIRST_TURN = 700  # work, which is enough for a short query by any search
-LEAST_TURN = 150_000  # ns, since changing turns takes Python several microseconds
-SCOUT_DELAY = 600_000  # ns; most queries end sooner, and so never pay for the scout
+FIRST_TURN = 1200  # work, which is enough for a short query by any search
+LEAST_TURN = 150_000  # ns, which is about what Python takes to begin another search
+LONG_QUERY = 3_000_000  # ns; most queries end sooner, and so never pay for the scout
 LONG_SHOT = 64  # a search that is unlikely to win still gets one part in so many of the time
 PROBE_REWARD = 3  # labels that `dijkstra` may take for each step by which it nears the goal
 AIMED_SHARE = 12  # A* pays if it needs one in so many of the labels of a search with no estimate
@@ -50,7 +50,7 @@ FIELD_BYTES = 192 << 20  # a distance field whose layers could take more first t
 
 def _to_the_end(search: Search, course: Course) -> float:
     """Turns grow with the time taken, so that there are few, but other searches still get some."""
-    turn = max(LEAST_TURN, course.nanoseconds // 2) / search.ns_per_work
+    turn = max(4 * LEAST_TURN, course.nanoseconds // 2) / search.ns_per_work
     return search.work + max(turn, search.work // 4) + 2  # enough that `Course` always grants it
 
 
@@ -58,6 +58,18 @@ def _long_shot(search: Search, course: Course) -> float:
     """Allow a small share of the time, in turns that each double the search's work."""
     share = course.nanoseconds // LONG_SHOT // search.ns_per_work
     return share if share > 2 * search.work else 0
+
+
+def _is_long(course: Course) -> bool:
+    return course.nanoseconds >= LONG_QUERY
+
+
+def _may_be_walled_in(course: Course) -> bool:
+    """With unit steps, suspect this sooner, above all if `tiles` is at the goal but goes on."""
+    tiles = course.latest
+    nearest = tiles.state.nearest if isinstance(tiles, Tiles) and not tiles.has_given_up else None
+    is_near = nearest is not None and 32 * nearest < course.least_length
+    return course.nanoseconds >= LEAST_TURN * (1 if is_near else 4)
 
 
 def _jump(jump: Jump, course: Course) -> float:
@@ -93,7 +105,7 @@ def _beats_bfs(search: Search, course: Course, bound: int) -> bool:
     is_roomy = isinstance(search, Tiles) and search.work < PAGE_WORK * search.page_count
     allowed = BFS_LABEL * (1 + (is_direct or is_roomy)) / search.ns_per_work
     work, labels = course.last_turns.get(search, (0, 0))
-    return search.work <= allowed * search.labels and work <= 2 * allowed * labels
+    return search.work <= allowed * search.labels and work <= 1.3 * allowed * labels
 
 
 def _before_bfs(tiles: Tiles, course: Course) -> float:
@@ -163,8 +175,8 @@ def _before_pricing(tiles: Tiles, course: Course) -> float:
 # `when={"bfs"}` means that `bfs` can take the problem too.
 COURSE = (
     # A search from the goal may soon show that it is walled in. Others would need the whole map.
-    Row(Scout, _long_shot, when={"bfs"}, delay=SCOUT_DELAY),
-    Row(Scout, _long_shot, unless={"bfs"}, delay=5 * SCOUT_DELAY),  # other steps take longer
+    Row(Scout, _long_shot, when={"bfs"}, is_due=_may_be_walled_in),
+    Row(Scout, _long_shot, unless={"bfs"}, is_due=_is_long),
     Row(Jump, _jump, when={"octile moves"}),  # jump point search
     Row(Tiles, _before_sweep, when={"sweep"}),
     Row(Sweeps, _race, when={"sweep"}),
@@ -208,12 +220,12 @@ def rows_with(features: frozenset[str], is_priced: bool, is_large: bool) -> tupl
 
 def min_walls_allowance(tiles: Tiles) -> float:
     """In `min_walls`, allow `tiles` about the time of the classic 0-1 BFS that would take over."""
-    return min(field_allowance(tiles), 6 * FIRST_TURN + 5 * PAGE_WORK * tiles.tile_count)
+    return min(field_allowance(tiles), 4 * FIRST_TURN + 5 * PAGE_WORK * tiles.tile_count)
 
 
 def field_allowance(tiles: Tiles) -> float:
     """In a field with unit steps, allow `tiles` the time of the `bfs` that would take over."""
-    return 7 * FIRST_TURN + 1.5 * BFS_LABEL * tiles.labels / tiles.ns_per_work
+    return 4 * FIRST_TURN + 1.5 * BFS_LABEL * tiles.labels / tiles.ns_per_work
 
 
 def has_many_layers(problem: Problem, tiles: Tiles | None) -> bool:

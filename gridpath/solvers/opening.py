@@ -8,7 +8,7 @@ and a snapshot of its state before it began. A query that turns out to be long g
 way, from where this search has come to.
 """
 
-import copy
+from collections.abc import Sequence
 
 import numpy as np
 
@@ -17,11 +17,11 @@ from gridpath.kernels.protocol import EXHAUSTED, IMPROVED, PAUSED, QUEUE_FULL, S
 from gridpath.model.body import POINT
 from gridpath.model.query import Query
 from gridpath.model.result import Result
-from gridpath.solvers import auto, course_for, shortest
+from gridpath.solvers import auto, shortest
 from gridpath.solvers.course import Course, Row
 from gridpath.solvers.rescaling import is_sure
 from gridpath.solvers.routes import RouteSearch
-from gridpath.solvers.search import FOREVER, Outcome
+from gridpath.solvers.search import Outcome
 from gridpath.solvers.ties import needs_straightening, ties_kernel
 
 
@@ -58,18 +58,20 @@ def _plan(engine: Engine, query: Query, wants_path: bool) -> "_Opening | None":
     if problem.graph.links or not problem.pricing.denominator:
         return None
     rows = auto.rows_for(problem)
-    row = next((row for row in rows if not row.delay), None)
+    row = next((row for row in rows if not row.is_due), None)
     if not row or not issubclass(row.solver, RouteSearch):
         return None
-    search, delay = row.solver(problem), max(row.delay for row in rows) or FOREVER
-    return _Opening(query, search, row, delay) if not search.has_given_up else None
+    search = row.solver(problem)
+    return _Opening(query, search, row, rows) if not search.has_given_up else None
 
 
 class _Opening:
-    def __init__(self, query: Query, search: RouteSearch, row: Row, delay: int) -> None:
-        """`row` is the first of `auto`, and another search is due after `delay` nanoseconds."""
-        problem, self._delay = search.problem, delay
+    def __init__(self, query: Query, search: RouteSearch, row: Row, rows: Sequence[Row]) -> None:
+        """`row` is the search's own, among `rows`. The top row may be one that is due later."""
+        problem, self._rows, self._other_is_due = search.problem, rows, rows[0].is_due
+        self._of_largest, self._of_total = problem.graph.moves.estimate(1, 1)
         self._allowance, self._course = row.allowance, Course(problem, [row])
+        self._course.adopt(search)
         self.options, self.k, self.wants_path = query.options, problem.budget, problem.wants_path
         self.is_intact = True  # False once a long query has replaced some of the buffers
         self._problem, self._search, self._state = problem, search, search.state
@@ -91,7 +93,7 @@ class _Opening:
         state.goals[0] = self._origin + goal_row * self._stride + goal_column
         search, status = self._search, self._run()
         while status != IMPROVED:  # which means that it has found the path
-            if not self._may_go_on(status, abs(row - goal_row) + abs(column - goal_column)):
+            if not self._may_go_on(status, abs(row - goal_row), abs(column - goal_column)):
                 break
             status = self._run()
         if status == IMPROVED:
@@ -115,23 +117,27 @@ class _Opening:
             return Outcome(search.name).result(query)
         return self._finish(status == IMPROVED).result(query)
 
-    def _may_go_on(self, status: int, distance: int) -> bool:
+    def _may_go_on(self, status: int, down: int, across: int) -> bool:
         """Give the search its next turn if `auto` would, until another search is due to begin."""
+        state, course = self._state, self._course
+        largest = max(down, across)
+        course.least_length = 1 + self._of_largest * largest + self._of_total * (down + across)
         if status != PAUSED:
             # Earlier queries decide the buffers' sizes, so a full one must not end the turn.
             return status == QUEUE_FULL and self._search.grow()
-        state, course = self._state, self._course
         course.nanoseconds = state.work * self._search.ns_per_work
-        course.least_length = distance + 1
+        if self._other_is_due and self._other_is_due(course):
+            return False
         state.stop = course.turn_of(self._search, self._allowance)
-        return state.stop > 0 and course.nanoseconds < self._delay
+        return state.stop > 0
 
     def _finish(self, has_arrived: bool) -> Outcome:
         """Let the rest of `auto` carry on from where the first turn stopped."""
-        state, search = self._state, copy.copy(self._search)  # the copy shares the buffers
+        state = self._state
         problem = self._problem._replace(starts=(state.starts[0],), goals=(state.goals[0],))
-        search.problem = problem
-        course = course_for(problem, "auto")
+        search, course = self._search.copy_for(problem), Course(problem, self._rows)
+        if not has_arrived:  # then `_may_go_on` has just worked this out
+            course.least_length = self._course.least_length
         course.adopt(search)
         outcome = (has_arrived and search.advance()) or course.next_outcome()
         self.is_intact = search.is_as_planned(state, self._path_buffers)

@@ -2,12 +2,13 @@
 
 from abc import abstractmethod
 from collections.abc import Callable
-from typing import Any
+from typing import Any, Self
 
 import numpy as np
 
 from gridpath.engine import memory
 from gridpath.engine.graph import NOTHING, Positions
+from gridpath.engine.problem import Problem
 from gridpath.jit import bind
 from gridpath.kernels.protocol import QUEUE_FULL
 from gridpath.kernels.routes import RouteState
@@ -40,6 +41,12 @@ class RouteSearch(KernelSearch):
         self._make_room(1)
         self.state.stop = work
         return self._bound.run, bind(type(self).trace_kernel, self.state), self._bound.path_buffers
+
+    def copy_for(self, problem: Problem) -> Self:
+        """Return a search that goes on with this one's buffers, but may change its own plans."""
+        search = object.__new__(type(self))  # `copy.copy` takes as long as a short query
+        vars(search).update(vars(self), problem=problem)
+        return search
 
     def is_as_planned(self, state: RouteState, path_buffers: Any) -> bool:
         """Return whether the search still has the buffers that `prepare_short_run` gave out."""

@@ -15,7 +15,7 @@ from gridpath.kernels.protocol import EXHAUSTED, OUTGROWN
 from gridpath.kernels.sweep import LANES
 from gridpath.solvers.labels import LabelSearch, counter_type
 from gridpath.solvers.search import BASICS
-from gridpath.solvers.tape import Tape, first_chunk
+from gridpath.solvers.tape import Tape, first_chunk_items
 
 FIRST_MARGIN = 64
 MARGIN_GROWTH = 6
@@ -82,11 +82,15 @@ class Sweep(LabelSearch):
         if size > len(state.best_remaining):
             state.best_remaining = memory.empty(size, state.floor.dtype)
             state.laid_tolls = memory.empty(size, np.uint8)
-        state.dirty = np.zeros(state.diagonals * state.words, np.uint32)
+        if (marks := state.diagonals * state.words) > len(state.dirty):
+            state.dirty = np.empty(marks, np.uint32)
+        np.asarray(state.dirty)[:marks] = 0
         if 2 * state.diagonals >= len(state.agenda):
             state.agenda = np.empty(1 << (2 * state.diagonals).bit_length(), np.uint32)
-        if state.tape is not None:  # a replica must cut its tape into the same chunks
-            state.tape = first_chunk(np.int64, sweep.RECORD * blocks)
+        items = first_chunk_items(np.int64, sweep.RECORD * blocks)
+        # A replica must cut its tape into the same chunks, so a longer spare would not do.
+        if state.tape is not None and len(state.tape) != items:
+            state.tape = memory.empty(items, np.int64)
         state.written = 0
 
     def _prepare_reuse(self) -> bool:

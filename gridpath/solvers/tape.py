@@ -19,9 +19,13 @@ CHUNK_BYTES = 1 << 23
 CHUNKS_HELD = 12
 
 
-def first_chunk(dtype: type[np.integer[Any]], least: int = 2) -> Chunk:
+def first_chunk_items(dtype: type[np.integer[Any]], least: int = 2) -> int:
     """`least` is the most items that the kernel writes without checking for room."""
-    return memory.empty(max(FIRST_CHUNK_BYTES // np.dtype(dtype).itemsize, least), dtype)
+    return max(FIRST_CHUNK_BYTES // np.dtype(dtype).itemsize, least)
+
+
+def first_chunk(dtype: type[np.integer[Any]]) -> Chunk:
+    return memory.empty(first_chunk_items(dtype), dtype)
 
 
 class Tape:
