@@ -104,7 +104,7 @@ def cramped(monkeypatch):
         (auto, "BFS_LABEL", 3),
     ]:
         monkeypatch.setattr(module, name, value)
-    monkeypatch.setattr(auto, "COURSE", [row._replace(is_due=None) for row in auto.COURSE])
+    monkeypatch.setattr(auto, "COURSE", [row._replace(begins_if=None) for row in auto.COURSE])
     monkeypatch.setattr(auto, "rows_with", auto.rows_with.__wrapped__)
 
 

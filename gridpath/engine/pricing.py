@@ -3,13 +3,13 @@
 A tie should go to the path that breaks fewer walls. But sums of floats depend on their order, so
 rounding would decide it. A *pricing* is the rule that converts costs, and there are two kinds.
 
-- An *exact* pricing serves costs that are all multiples of one small amount. For octile moves, √2
-  becomes a ratio p / q, which orders paths as √2 does while their costs are under q such amounts.
-- A *rounded* pricing multiplies each cost by a large scale and rounds it down. The lowest price is
-  then a lower bound on every path's scaled cost, and the path found exceeds it by at most 1 for
-  each term of its sum. A step has several terms if, say, it pays for two cells and an edge. So the
-  path is within a relative 1e-9 of the best if its price is about 1e9 times its number of terms. If
-  it is not, or if prices overflow, the search is repeated with another scale.
+- An *exact* pricing serves costs that are all multiples of one *unit*, 1 / `denominator`. For
+  octile moves, √2 becomes a ratio p / q, which orders paths as √2 does if they cost under q units.
+- A *rounded* pricing multiplies each cost by a large scale and rounds it down. That takes less than
+  1 from each term of a path's sum. (A step has several terms if, say, it pays for two cells and an
+  edge.) So the path of lowest price is within a relative 1e-9 of the best if its price is about 1e9
+  times its number of terms. If it is not, or if prices overflow, the search is repeated with
+  another scale.
 """
 
 import math
@@ -26,10 +26,10 @@ from gridpath.engine.costs import CostRange
 # and changes no whole number under MOST_EXACT_STEP.
 NUDGE = 1 + 2.0**-50
 MOST_EXACT_STEP = 1 << 48  # an exact pricing needs each cost times the denominator to be below this
-MOST_EXACT = 1 << 60  # the highest price of a path in any pricing
-# The usual highest in a rounded one. A 64-bit lane of `tiles` then has 14 bits to count steps, and
-# three that let it add a step to any price without overflow.
-MOST_ROUNDED = (1 << 47) - 1024
+MOST_PATH_PRICE = 1 << 60  # the highest price of a path in any pricing
+# The usual highest in a rounded one. The solver `tiles` packs such a price into 64 bits, with 14
+# that count steps and three to spare, so that adding a step cannot overflow.
+MOST_ROUNDED_PRICE = (1 << 47) - 1024
 TYPICAL_STEP = 2.0**33  # the price that a rounded pricing first gives a typical step
 CERTAIN_BITS = 30  # a price is right to 1e-9 if it is 2^30 times its number of terms
 
@@ -44,7 +44,7 @@ def root_two_ratios() -> Iterator[tuple[int, int]]:
 
 ROOT_TWO = math.sqrt(2)
 ROOT_TWO_RATIOS = tuple(root_two_ratios())
-COARSEST_RATIO = 33461, 47321  # the smallest ratio that is within 1e-9 of √2
+COARSEST_RATIO = 33461, 47321  # (q, p) with the smallest q that gives √2 to 1e-9
 ROUNDED_RATIO = 195025, 275807  # a little under √2, so that rounded prices stay lower bounds
 
 
@@ -67,7 +67,7 @@ class Pricing(NamedTuple):
             q, p = self.straight // self.denominator, self.diagonal // self.denominator
             return whole * q, whole * p
         scales = self.straight, self.diagonal
-        straight, diagonal = (min(cost * (scale * NUDGE), MOST_EXACT) for scale in scales)
+        straight, diagonal = (min(cost * (scale * NUDGE), MOST_PATH_PRICE) for scale in scales)
         return int(straight), int(diagonal)
 
     def prices(self, costs: Any, is_diagonal: Any = False) -> NDArray[np.int64]:
@@ -85,7 +85,8 @@ class Pricing(NamedTuple):
     def parts(self, price: Any) -> tuple[Any, Any]:
         """Split an exact price, or an array of them, into its straight and diagonal parts.
 
-        The price is straight * q + diagonal * p. Each part is a cost times the denominator.
+        These are the total costs of each kind of step, in units. The price is q times the first
+        plus p times the second.
         """
         q, p = self.straight // self.denominator, self.diagonal // self.denominator
         if q == p:
@@ -113,7 +114,7 @@ class Pricing(NamedTuple):
 
         The caller has already widened the limit enough to cover the rounding of floats.
         """
-        scaled = min(limit * self.straight, 2 * MOST_EXACT)
+        scaled = min(limit * self.straight, 2 * MOST_PATH_PRICE)
         if not self.determines_cost(int(scaled) + 1):
             return int(scaled * (1 + 2.0**-31))  # the factor allows for the error of p / q
         if self.straight == self.diagonal:
@@ -122,7 +123,7 @@ class Pricing(NamedTuple):
         nearest: int = round(scaled)
         return nearest - bool(self.cost(nearest) > limit)
 
-    def rescaled(self, factor: float, most: int = MOST_ROUNDED) -> "Pricing":
+    def rescaled(self, factor: float, most: int = MOST_ROUNDED_PRICE) -> "Pricing":
         """Return a rounded pricing whose scale is at most `factor` times this one's."""
         return rounded(self.straight * factor, self.straight != self.diagonal, self.terms, most)
 
@@ -133,7 +134,7 @@ class Pricing(NamedTuple):
         return bool(self.denominator or is_finest or has_enough_digits)
 
 
-def rounded(scale: float, is_octile: bool, terms: int, most: int = MOST_ROUNDED) -> Pricing:
+def rounded(scale: float, is_octile: bool, terms: int, most: int = MOST_ROUNDED_PRICE) -> Pricing:
     """Return a rounded pricing with a scale from half of `scale` up to it.
 
     Where it can, it picks a multiple of 7, of 9 and of a power of ten, so that short decimals and
@@ -155,7 +156,7 @@ def first_pricing(costs: CostRange, is_octile: bool, terms: int, span: int) -> P
     """
     dearest = max(1, costs.most * costs.denominator)
     # Take the best ratio for √2 with which a path of four spans fits. `parts` needs p under 2^31.
-    room = min(MOST_EXACT / (4 * span * dearest), 1 << 31)
+    room = min(MOST_PATH_PRICE / (4 * span * dearest), 1 << 31)
     q, p = max((each for each in ROOT_TWO_RATIOS if each[1] <= room), default=(0, 0))
     if not is_octile:
         q = p = 1
@@ -163,6 +164,8 @@ def first_pricing(costs: CostRange, is_octile: bool, terms: int, span: int) -> P
         q = 0
     if costs.denominator and q >= (COARSEST_RATIO[0] if is_octile else 1):
         unit = costs.denominator
-        return Pricing(q * unit, p * unit, unit, MOST_EXACT, terms)
-    step = max(2 * TYPICAL_STEP * terms, MOST_ROUNDED / 8 / span)  # a small map has digits to spare
+        return Pricing(q * unit, p * unit, unit, MOST_PATH_PRICE, terms)
+    step = max(
+        2 * TYPICAL_STEP * terms, MOST_ROUNDED_PRICE / 8 / span
+    )  # a small map has digits to spare
     return rounded(step / costs.typical, is_octile, terms)

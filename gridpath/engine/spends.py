@@ -1,11 +1,13 @@
 """Work out how much of the budget each move spends, where that is not just one cell's toll.
 
 A *toll* is what entering a cell takes from the budget of walls: 0 if it is open, a wall's hardness,
-or SOLID (255) if it cannot be entered. A table holds what each move spends if the map has hexagons
-or *edges*, which are thin walls between cells, if the agent is large, or if with *crossings* a run
-of walls is paid for only on entry. A *body* is the cells that an agent covers, as runs of (row,
-first column, last column) from its position. The work is done in *boxes*, which are tuples of
-slices of the map, so that an edit redoes only the boxes round its cells.
+or SOLID (255) if it cannot be entered. Four things need a table of what each move spends: hexagons;
+*edges*, which are thin walls between cells; a large agent; and *crossings*, where consecutive walls
+are paid for only once.
+
+A *body* is the cells that an agent covers, as runs of (row, first column, last column) from its
+position, and its `margins` are how far it reaches before and after that. The work is done in
+*boxes*, which are tuples of slices of the map, so that an edit redoes only those round its cells.
 """
 
 import math
@@ -32,7 +34,7 @@ BOX_OVERHEAD = 1 << 12  # setting up a box takes about as long as working on thi
 class Cover:
     """Sums of the tolls under a body, for each position in a box. Beyond the map all is solid.
 
-    A sum of `never` or more includes a solid cell.
+    A sum of `solid_weight` or more includes a solid cell.
     """
 
     def __init__(self, tolls: NDArray[np.uint8], body: Body, box: Box) -> None:
@@ -40,9 +42,9 @@ class Cover:
         if sum(margins(body)) >= min(tolls.shape):  # the body fits nowhere, so all reads as solid
             self._margin, tolls = 0, tolls[:0]
         # A point's sums are small, and NumPy is quicker with narrow integers.
-        self.never = np.uint16(1 << 12) if body == POINT else np.int64(1 << 32)
+        self.solid_weight = np.uint16(1 << 12) if body == POINT else np.int64(1 << 32)
         under = _window(tolls, _grown(box, [self._margin] * len(box)))
-        self._tolls: NDArray[Any] = under + (under == SOLID) * self.never
+        self._tolls: NDArray[Any] = under + (under == SOLID) * self.solid_weight
         if self._margin:
             self._row_sums = np.zeros((len(self._tolls), self._tolls.shape[1] + 1), np.int64)
             self._tolls.cumsum(1, out=self._row_sums[:, 1:])
@@ -63,7 +65,7 @@ class Cover:
 class Inflated(PaddedGrid):
     """The map on which a large agent is a point: it has a wall wherever the body covers one.
 
-    Each such wall has a toll of 1, which serves for a budget of 0. With more, the table is used.
+    With no budget only open or blocked matters, so its toll is 1. A budget needs a `SpendTable`.
     For an agent of one cell it is a copy of the map, which may have a wider border.
     """
 
@@ -78,7 +80,7 @@ class Inflated(PaddedGrid):
             cover = Cover(self._map, self._body, box)
             total = cover.under(self._body)
             tolls = total > 0 if self._body != POINT else total
-            tolls = np.where(total >= cover.never, SOLID, tolls).astype(np.uint8)
+            tolls = np.where(total >= cover.solid_weight, SOLID, tolls).astype(np.uint8)
             changed = (tolls != self.inner(self.tolls)[box]).nonzero()
             self.set(tuple(map(lambda i, part: i + part.start, changed, box)), tolls[changed])
 
@@ -104,9 +106,9 @@ class SpendTable:
         self._tolls, self._edges, self._padded = tolls, edges, padded
         self._moves, self._body, self._crossings = moves, body, crossings
         dtype = np.uint32 if is_wide else np.uint8
-        self._never = np.iinfo(dtype).max
+        self._forbidden = np.iinfo(dtype).max
         shape = 1 + len(moves.offsets), padded.size
-        self.planes: NDArray[Any] = np.full(shape, self._never, dtype)
+        self.planes: NDArray[Any] = np.full(shape, self._forbidden, dtype)
         self._summaries: dict[bool, NDArray[np.uint16]] = {}
         self.refresh(None)
 
@@ -117,7 +119,7 @@ class SpendTable:
             for plane, (spends, is_closed) in zip(self.planes, self._spends(box), strict=True):
                 part = self._padded.inner(plane)[box]
                 part[...] = spends
-                np.putmask(part, is_closed | (spends > self._never), self._never)
+                np.putmask(part, is_closed | (spends > self._forbidden), self._forbidden)
             for is_backward, summary in self._summaries.items():
                 self._summarise(summary, is_backward, _grown(box, (1, 1)))
 
@@ -141,11 +143,12 @@ class SpendTable:
         is_unfree, is_closed = np.zeros((2, *words.shape), np.uint8)
         for plane, (down, right) in zip(self.planes[1:], self._moves.offsets, strict=True):
             # A backward search comes to the cell that the move leaves, from the opposite direction.
+            # So it reads the plane shifted by one move.
             spends = padded.inner(plane, is_backward * padded.step((down, right)))[box]
             direction = 4 + (3 * down + right) * (-1 if is_backward else 1)
             bit = np.uint8(1 << direction - (direction > 4))  # 4 is the centre, which has no bit
             is_unfree |= (spends != 0).view(np.uint8) * bit
-            is_closed |= (spends == self._never).view(np.uint8) * bit
+            is_closed |= (spends == self._forbidden).view(np.uint8) * bit
         words[...] = (is_unfree ^ is_closed).astype(np.uint16) << 8 | is_unfree
 
     def _spends(self, box: Box) -> Iterator[tuple[NDArray[Any], NDArray[np.bool_]]]:
@@ -156,7 +159,7 @@ class SpendTable:
         inside = tuple(
             slice(b, b + part.stop - part.start) for b, part in zip(border, box, strict=True)
         )
-        is_solid = standing >= cover.never
+        is_solid = standing >= cover.solid_weight
         yield standing[inside], is_solid[inside]
         for move in moves.offsets:
             back = tuple(-d for d in move)
@@ -167,10 +170,11 @@ class SpendTable:
             if move in self._edges:
                 edges = _window(self._edges[move], _moved(box, back))
                 spends, is_closed_edge = spends + edges, edges >= CLOSED
-            if moves.hex and all(move):
+            is_diagonal = all(move)
+            if moves.hex and is_diagonal:
                 is_closed_edge = is_closed_edge | _is_no_neighbour(moves.hex, move, box)
             is_closed = is_solid[inside] | is_solid[_moved(inside, back)] | is_closed_edge
-            if moves.free_sides and all(move):
+            if moves.free_sides and is_diagonal:  # so many of the two cells beside it must be open
                 sides = (standing[_moved(inside, side)] == 0 for side in _straight_parts(back))
                 is_closed |= np.add(*sides, dtype=np.uint8) < moves.free_sides
             yield spends, is_closed
@@ -204,9 +208,8 @@ def _boxes(shape: Position, cells: Index | None, reach: int) -> Iterator[Box]:
     for low, high in corners:
         *layers, rows, columns = map(slice, low, high)
         others = math.prod(part.stop - part.start for part in (*layers, columns))
-        height = max(
-            MOST_BOX_CELLS // others, 4 * reach, 1
-        )  # the margins must not be most of the work
+        # A box is tall enough that its margins are not most of the work.
+        height = max(MOST_BOX_CELLS // others, 4 * reach, 1)
         for top in range(rows.start, rows.stop, height):
             yield (*layers, slice(top, min(top + height, rows.stop)), columns)
 

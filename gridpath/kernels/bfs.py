@@ -3,7 +3,11 @@
 A *label* is one way to reach a cell. Its `remaining` is its unspent budget plus one, so 0 can mean
 "not reached". A *level* is all the labels whose paths have the same length.
 
-Assumes: every move is one step.
+`best` is the most `remaining` with which a goal has been reached. The search can go on after an
+arrival, to find longer paths that break fewer walls. A `Kept` field lasts from one search to the
+next, a `Constant` is compiled in, and the other integers begin each search at 0.
+
+Assumes: every move is one step, and the map has a solid border.
 Right because: labels leave the queue in order of length, so a later one at the same cell is worth
 keeping only if it has more budget left. So one counter per cell, `best_remaining`, replaces the
 textbook's K + 1 layers.
@@ -49,7 +53,7 @@ from gridpath.kernels.protocol import (
 )
 
 # There are two inner loops: one for a front that grows steadily, and one for a ragged front. It is
-# steady if the mean squared error in forecasting a level's size is under that size over this.
+# steady if the mean squared error in forecasting a level's size is under size / STEADINESS.
 STEADINESS = 4
 MOST_RAGGED_MOVES = 8  # with more moves, so few labels are kept that the steady loop always wins
 LEAST_RUN = 128  # labels that are expanded before the loop is chosen again, since choosing is slow
@@ -73,7 +77,7 @@ class BfsState(LabelState):
 
     traced: int  # the label that `trace` has come back to, by its number in the search
     traced_cell: int
-    made: int  # how many labels are starts, or were made by the masks that are still unread
+    made: int  # how many labels existed at the point to which `trace` has rewound the search
     unread: int  # how many labels have their mask on the unread tape
 
 
@@ -109,27 +113,27 @@ def advance(state: BfsState) -> int:
             if state.head == state.end or is_at_limit:
                 status = EXHAUSTED
                 break
-            stop, may_arrive = state.level_end, False
-            if state.head == stop:
+            run_end, may_arrive = state.level_end, False
+            if state.head == run_end:
                 count = state.end - state.head
                 surprise = count - size - growth
                 size, growth = count, count - size
                 # This is a running mean, in sixteenths. The cap stops one surprise from ruling it.
                 noise += (16 * min(surprise * surprise, size + 16) - noise) >> 2
                 begin_level(state)
-                stop = max(state.end, state.head + LEAST_RUN * may_span_levels)
+                run_end = max(state.end, state.head + LEAST_RUN * may_span_levels)
                 may_arrive = only_goal < 0
             may_arrive |= is_arrival(state, only_goal, to_beat)
             if may_arrive and note_arrival(state, state.work - first):
                 status = IMPROVED
                 break
             if only_goal >= 0 and state.best_remaining[only_goal] > to_beat:
-                stop = state.head + 1  # a label at the goal is queued, so check each label
-            stop = min(stop, first + room)
+                run_end = state.head + 1  # a label at the goal is queued, so check each label
+            run_end = min(run_end, first + room)
             if STEADINESS * noise <= 16 * (size + 1) or len(state.steps) > MOST_RAGGED_MOVES:
-                run_steady(state, stop, only_goal, to_beat, tape_offset)
+                run_steady(state, run_end, only_goal, to_beat, tape_offset)
             else:
-                run_ragged(state, stop, only_goal, to_beat, tape_offset)
+                run_ragged(state, run_end, only_goal, to_beat, tape_offset)
         state.work += state.head - first
         state.written += state.head - first
         if status:
@@ -138,26 +142,26 @@ def advance(state: BfsState) -> int:
 
 
 @helper
-def run_steady(state: BfsState, stop: int, goal: int, to_beat: int, tape_offset: int) -> None:
-    """Expand labels up to `stop` with branches, which the CPU predicts well on a regular front.
+def run_steady(state: BfsState, run_end: int, goal: int, to_beat: int, tape_offset: int) -> None:
+    """Expand labels up to `run_end` with branches, which the CPU predicts well on a regular front.
 
-    With several goals, `goal` is -1 and `stop` is within this level, so `goal` is never read.
+    With several goals, `goal` is -1 and `run_end` is within this level, so `goal` is never read.
     """
     while True:
-        last = min(stop, state.level_end)
+        last = min(run_end, state.level_end)
         while state.head < last:
             expand(state, tape_offset, True)
-        if state.head == stop or state.head == state.end or state.best_remaining[goal] > to_beat:
+        if state.head == run_end or state.head == state.end or state.best_remaining[goal] > to_beat:
             return
         state.level_end, state.length = state.end, state.length + 1
 
 
 @helper
-def run_ragged(state: BfsState, stop: int, goal: int, to_beat: int, tape_offset: int) -> None:
+def run_ragged(state: BfsState, run_end: int, goal: int, to_beat: int, tape_offset: int) -> None:
     """Do what `run_steady` does, but without branches, not even one for the end of a level."""
     while not is_arrival(state, goal, to_beat):
         expand(state, tape_offset, False)
-        if state.head == stop or state.head == state.end:
+        if state.head == run_end or state.head == state.end:
             return
         if state.head == state.level_end:  # compiled to conditional moves
             state.level_end, state.length = state.end, state.length + 1
@@ -172,7 +176,7 @@ def is_arrival(state: BfsState, goal: int, to_beat: int) -> bool:
 
 @helper
 def unpaid(state: BfsState, cell: int) -> int:
-    """Return what a queued label has yet to pay for its own cell."""
+    """Return what a queued label has yet to pay for its own cell. With a table, it has paid."""
     return state.tolls[cell] if state.spends is None else 0
 
 
@@ -185,7 +189,7 @@ def expand(state: BfsState, tape_offset: int, branch: bool) -> None:
     queue, best_remaining, moves = state.queue, state.best_remaining, len(state.steps)
     cell = queue[state.head] & CELL_MASK
     remaining = (queue[state.head] >> CELL_BITS) - unpaid(state, cell)
-    kept = 0  # the label's mask for the tape
+    mask = 0  # the label's mask for the tape
     if remaining > state.best:
         if not branch:  # the CPU cannot foresee which rows a winding corridor will enter
             prefetch(best_remaining, cell + state.reach)
@@ -206,9 +210,9 @@ def expand(state: BfsState, tape_offset: int, branch: bool) -> None:
                 best_remaining[near] = max(old, new)
                 queue[state.end] = (new << CELL_BITS) + near
                 state.end += keep
-                kept = kept | 1 << (moves - 1 - move) if branch else 2 * kept + keep
+                mask = mask | 1 << (moves - 1 - move) if branch else 2 * mask + keep
     if state.tape is not None:
-        state.tape[tape_offset + state.head] = kept
+        state.tape[tape_offset + state.head] = mask
     state.head += 1
 
 
@@ -306,13 +310,13 @@ def trace(state: BfsState) -> int:
                 break
             state.made, position = made, position - 8
         position -= 1
-        kept, later_siblings = state.tape[position], state.made - 1 - state.traced
-        state.made -= count_bits(kept)
+        mask, later_siblings = state.tape[position], state.made - 1 - state.traced
+        state.made -= count_bits(mask)
         if state.made <= state.traced:  # this is the parent
             for _ in range(later_siblings):
-                kept &= kept - 1
+                mask &= mask - 1
             state.traced = state.unread + position
-            state.traced_cell -= state.step_of_bit[lowest_bit(kept)]
+            state.traced_cell -= state.step_of_bit[lowest_bit(mask)]
             state.untraced -= 1
             state.path[state.untraced - 1] = state.traced_cell
     return PAUSED if state.untraced > 1 else EXHAUSTED

@@ -287,10 +287,10 @@ def begin(state: DijkstraState) -> None:
     for i in range(state.written):
         clear(state, state.tape[i] & CELL_MASK)
     for level in range(LEVELS):
-        while state.filled[level]:
-            bucket = lowest_bit(state.filled[level])
+        while state.occupied[level]:
+            bucket = lowest_bit(state.occupied[level])
             node = state.buckets[level * BUCKETS + bucket]
-            state.filled[level] ^= signed_bit(bucket)
+            state.occupied[level] ^= signed_bit(bucket)
             while node:
                 clear(state, state.nodes[node + PLACE])
                 node = below(state, node, False)

@@ -1,8 +1,8 @@
 """The priority queue of `dijkstra`: a radix heap with 64 buckets at each level.
 
 Nodes leave in order of their key, which is the f-value of A*, and then of their rank, which breaks
-ties. Neither may be negative. No node may be added that precedes the last one taken, which holds
-for A* with a consistent estimate.
+ties. Neither may be negative. No node may be added that precedes the last one taken. A consistent
+estimate ensures that of the key, and the caller must ensure it of the rank where keys are equal.
 
 Write the key and the rank as one number in base 64. A node waits at the level of the highest digit
 in which it differs from the last node taken, in the bucket for its value of that digit. The first
@@ -10,9 +10,9 @@ occupied bucket of the lowest occupied level therefore holds the next node. When
 other nodes go to lower levels, so a node moves only a few times, however widely the keys vary.
 
 Each bucket is a stack. A new node that equals the last one taken therefore leaves next, so A* goes
-depth first through ties. Equal nodes that waited together are turned over as their bucket opens, so
-they leave oldest first, as in a BFS. A stack is a chain of *chunks*, each of which holds several
-nodes side by side, for the sake of the CPU's cache.
+depth first through ties. Each move to a lower level reverses a stack, so other ties leave in a
+mixed but repeatable order. A stack is a chain of *chunks*, each of which holds several nodes side
+by side, for the sake of the CPU's cache. The buffer `nodes` comes from `BestFirstState`.
 """
 
 from gridpath.jit import Buffer, helper
@@ -33,14 +33,15 @@ CHUNK_SIZE = 16 * NODE_SIZE  # a power of two
 
 
 def room_for(count: int) -> int:
-    """Return how much of `nodes` may be taken by a `dequeue` and `count` calls of `enqueue`."""
-    # Besides the full chunks, each bucket may have one that is partly filled.
+    """Return the most new items of `nodes` that a `dequeue` and `count` of `enqueue` can use."""
+    # Besides the full chunks, each bucket may have one that is partly filled. Three more cover
+    # rounding down, the chunk that is being emptied, and the one that `enqueue` keeps ready.
     return (count // (CHUNK_SIZE // NODE_SIZE - 1) + LEVELS * BUCKETS + 3) * CHUNK_SIZE
 
 
 class RadixQueue(BestFirstState):
-    buckets: Buffer  # the top node of each bucket that `filled` marks
-    filled: Buffer  # for each level, a bit for each bucket that has a node
+    buckets: Buffer  # the top node of each bucket that `occupied` marks
+    occupied: Buffer  # for each level, a bit for each bucket that has a node
     levels: int  # a bit for each level that has a node
     last_key: int  # of the last node taken
     last_rank: int
@@ -54,8 +55,8 @@ def enqueue(queue: RadixQueue, key: int, rank: int, place: int, parent: int) -> 
     digit = highest_bit((number ^ last) | 1) * 43 >> 8  # a quick way to divide 0 to 63 by six
     level, bucket = digit + RANK_LEVELS * by_key, (number >> digit * DIGIT_BITS) & (BUCKETS - 1)
     # The CPU cannot foresee which buckets are empty or full, so masks take the place of branches.
-    filled = queue.filled[level]
-    top = queue.buckets[level * BUCKETS + bucket] & -(filled >> bucket & 1)
+    occupied = queue.occupied[level]
+    top = queue.buckets[level * BUCKETS + bucket] & -(occupied >> bucket & 1)
     needs_chunk = -((top == 0) | ((top + NODE_SIZE) % CHUNK_SIZE == 0))
     nodes = queue.nodes
     if not queue.free:
@@ -63,13 +64,14 @@ def enqueue(queue: RadixQueue, key: int, rank: int, place: int, parent: int) -> 
         queue.unused += CHUNK_SIZE
     chunk = queue.free
     next_free = nodes[chunk]
+    # If no chunk is needed, the next two writes change nothing.
     nodes[chunk] = choose(needs_chunk, top, next_free)
     queue.free = choose(needs_chunk, next_free, chunk)
     node = choose(needs_chunk, chunk, top) + NODE_SIZE
     nodes[node + KEY], nodes[node + RANK] = key, rank
     nodes[node + PLACE], nodes[node + PARENT] = place, parent
     queue.buckets[level * BUCKETS + bucket] = node
-    queue.filled[level] = filled | signed_bit(bucket)
+    queue.occupied[level] = occupied | signed_bit(bucket)
     queue.levels |= 1 << level
 
 
@@ -104,8 +106,8 @@ def dequeue(queue: RadixQueue) -> tuple[int, int]:
     The queue must not be empty.
     """
     nodes, level = queue.nodes, lowest_bit(queue.levels)
-    filled = queue.filled[level]
-    at = level * BUCKETS + lowest_bit(filled)
+    occupied = queue.occupied[level]
+    at = level * BUCKETS + lowest_bit(occupied)
     first = top = queue.buckets[at]
     key, rank = nodes[top + KEY], nodes[top + RANK]
     node = below(queue, top, False)
@@ -113,9 +115,10 @@ def dequeue(queue: RadixQueue) -> tuple[int, int]:
         place, parent = nodes[top + PLACE], nodes[top + PARENT]
         queue.last_rank, queue.buckets[at] = rank, below(queue, top, True)
         return place, parent
-    queue.filled[level] = filled = filled ^ signed_bit(lowest_bit(filled))
-    queue.levels ^= (filled == 0) << level
-    while node:  # find the least (key, rank), and of equal ones the oldest
+    queue.occupied[level] = occupied = occupied ^ signed_bit(lowest_bit(occupied))
+    queue.levels ^= (occupied == 0) << level
+    while node:  # find the least (key, rank), and of equal ones the deepest
+        # This is (KEY, RANK) <= (key, rank), without a branch.
         is_first = nodes[node + KEY] < key + (nodes[node + RANK] <= rank)
         first = node if is_first else first
         key, rank = nodes[first + KEY], nodes[first + RANK]

@@ -5,7 +5,7 @@ Kernels check no bounds, so whatever a caller can get wrong is caught before the
 
 import inspect
 import math
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence, Set
 from dataclasses import MISSING, dataclass, fields
 from functools import lru_cache
 from typing import Any, Literal, TypedDict, TypeVar, get_args
@@ -55,15 +55,15 @@ class Options:
     limit: float | None = None  # the most that a path may cost
     size: int = 1  # the side of a square agent
     radius: float = 0  # of a round one
-    closest: bool = False  # whether to go to the nearest cell if no goal can be reached
+    closest: bool = False  # with no path, whether to go to the reachable cell nearest a goal
     step_cost: str = "entered"  # whether a step pays for the cell entered, or the mean of its two
-    crossings: bool = False  # whether a move from a wall into a wall is free
+    crossings: bool = False  # whether consecutive wall cells count as one broken wall
     turn_cost: float = 0  # for each right angle
     facing: Position | None = None  # the direction before the first move, for `turn_cost`
 
     @lazy
     def features(self) -> frozenset[str]:
-        """Name the fields that have a default and differ from it. A solver must support each."""
+        """Name the options that are not at their defaults. A solver must support each."""
         optional = (each for each in fields(self) if each.default is not MISSING)
         return frozenset(each.name for each in optional if getattr(self, each.name) != each.default)
 
@@ -71,7 +71,7 @@ class Options:
 def checked_options(
     surface: Surface, keywords: Mapping[str, Any], allowed: type = SolveKeywords
 ) -> Options:
-    """Check the keywords of a query on a map. `allowed` is their typed dict."""
+    """Check keywords against their typed dict, `allowed`, and the map's shape and topology."""
     try:
         return _cached_check(surface, allowed, **keywords)
     except TypeError:  # a value such as a list cannot be a key of the cache
@@ -154,10 +154,11 @@ def _turn_cost(surface: Surface, moves: Moves, turn_cost: Any) -> float:
 
 
 def _facing(moves: Moves, facing: Any) -> Position | None:
-    """Return the move's own offset, whose parts are Python integers."""
+    """Check that `facing` is one of the moves, and return it as a tuple of Python integers."""
     if facing is None:
         return None
     is_sequence = hasattr(facing, "__len__") and getattr(facing, "ndim", 1) == 1
+    is_sequence &= not isinstance(facing, Set | Mapping | bytes)
     is_flat = is_sequence and not any(getattr(part, "ndim", 0) for part in facing)
     if not is_flat or tuple(facing) not in moves.offsets:
         rule = f"it must be the offset of a move, such as {moves.offsets[0]}"

@@ -2,7 +2,9 @@
 
 A *kernel* is a search's inner loop, which is compiled apart for each kind of map, moves and budget.
 A *part* is a function that sets up some searches, which compiles their kernels or loads them from
-the cache. Given no map, `warm` shares a fixed list of parts among worker processes.
+the cache. A *field* is the best path from every cell to a goal.
+
+Given no map, `warm` shares a fixed list of *batches* of parts among worker processes.
 """
 
 import contextlib
@@ -19,7 +21,7 @@ from typing import Any, Unpack
 import numpy as np
 
 from gridpath.engine.engine import Engine
-from gridpath.engine.problem import PRICED_BUDGET, Problem
+from gridpath.engine.problem import Problem
 from gridpath.errors import GridError
 from gridpath.grid import Grid, Map, with_engine
 from gridpath.jit import loader
@@ -66,7 +68,7 @@ def _parts(problem: Problem, budgets: Sequence[int], is_thorough: bool) -> Itera
     if not Tiles.refusal(problem):
         yield from _tiles_parts(problem, is_thorough)
         yield from _tiles_parts(problem.backward(), is_thorough)
-        if Bfs.refusal(problem) and max(budgets) >= PRICED_BUDGET:
+        if Bfs.refusal(problem):  # steps differ in cost, so a large budget may need `Relaxation`
             for expected in 1e3, 1e9:  # path costs that select the integer kernel, then the float
                 yield partial(_load, partial(Relaxation, problem, 1, expected), fields.collect)
     if problem.graph.moves.is_octile and not Jump.refusal(problem._replace(budget=0)):
@@ -83,6 +85,7 @@ def _parts(problem: Problem, budgets: Sequence[int], is_thorough: bool) -> Itera
 
 def _tiles_parts(problem: Problem, is_thorough: bool) -> Iterator[Part]:
     """`tiles` is compiled for each width of price, along with the kernels that read a field."""
+    # `lanes` are a type of integer to hold prices in vectors, such as 16 or 64 bits.
     choices = lanes_for(problem)
     if is_thorough or problem.graph.costs:  # an overflow, or costs for goals, may need rounding
         choices += lanes_for(problem._replace(pricing=coarser(problem, 0)))
@@ -114,7 +117,7 @@ def _load_usual(edges: Any, costs: Any, moves: Any) -> None:
 
 
 def _load_for_judges() -> None:
-    """Load the kernels for `solve --problem`, which poses some rules as 6 or 12 offsets."""
+    """Load the kernels for contest problems with special moves, which have 6 or 12 offsets."""
     walls = np.zeros((1, 13), np.uint8)
     grid = Grid(walls, edges={(0, 1): walls})
     for count in 6, 12:
@@ -125,16 +128,16 @@ def _load_for_judges() -> None:
 
 
 # Neighbours in this list share most of the compiler's work, so each worker gets a run of them.
-PARTS: list[Part] = [
+BATCHES: list[Part] = [
     partial(_load_usual, *each) for each in product(EDGES, COSTS, (4, 8, "octile"))
 ]
-PARTS.insert(0, _load_for_judges)
+BATCHES.insert(0, _load_for_judges)
 
 
 def work(numbers: Sequence[str]) -> None:
-    """Compile these parts in a worker process, and write a line as each is done."""
+    """Compile these batches in a worker process, and write a line as each is done."""
     for number in numbers:
-        PARTS[int(number)]()
+        BATCHES[int(number)]()
         print(flush=True)
 
 
@@ -151,7 +154,7 @@ def warm(
     Given a map, a budget of walls `k` and the keywords of a game's queries, it compiles all that
     paths and fields like those may need, which takes about ten seconds. Given nothing, it covers
     paths and fields with 4, 8 or octile moves and their usual corners, with or without costs, edges
-    or a large agent, which takes about a minute on two cores. Either is needed once on a machine.
+    or a large agent, which takes about a minute on two cores. The results are cached on disk.
 
     `progress(done, total)` is called after each part. Without it, a terminal shows the count.
     """
@@ -162,7 +165,7 @@ def warm(
             parts: list[Part] = []
             for budget in k, 0:
                 problem = _pose(engine, info, budget, keywords)
-                # Besides its own budget, a query may search with a small one, or with none at all.
+                # Besides its own budget, a query may search with a small one or an unlimited one.
                 parts += _parts(problem, [problem.budget, 1, BUDGETS[2]], is_thorough=True)
             for done, part in enumerate(parts, 1):
                 part()
@@ -172,7 +175,7 @@ def warm(
         return
     if k is not None or keywords:
         raise GridError("warm needs the map that k and the other keywords are for")
-    missing = [number for number in range(len(PARTS)) if not _load_if_cached(number)]
+    missing = [number for number in range(len(BATCHES)) if not _load_if_cached(number)]
     workers = min(job_count(None), MOST_WORKERS, len(missing))
     # Workers hand over their kernels through the cache, and a frozen program cannot start one.
     # The mode "numba" has no cache.
@@ -185,10 +188,10 @@ def warm(
             if uses_workers:
                 finished.get()
             else:
-                PARTS[number]()
+                BATCHES[number]()
             report(done, len(missing))
     for number in missing:  # now from the cache, unless the workers could not store them
-        PARTS[number]()
+        BATCHES[number]()
 
 
 def _show(done: int, total: int) -> None:
@@ -198,11 +201,11 @@ def _show(done: int, total: int) -> None:
 
 
 def _load_if_cached(number: int) -> bool:
-    """Load a part if the cache has all of it, and return whether it did."""
+    """Load a batch if the cache has all of it, and return whether it did."""
     token = loader.may_compile.set(False)
     try:
         with contextlib.suppress(loader.NotCachedError):
-            PARTS[number]()
+            BATCHES[number]()
             return True
         return False
     finally:
@@ -210,8 +213,8 @@ def _load_if_cached(number: int) -> bool:
 
 
 def _compile_in_worker(numbers: list[int], finished: SimpleQueue[None]) -> None:
-    """Compile some parts in another process. Report each as finished, even if the process fails."""
-    # -P keeps the current folder off the worker's path.
+    """Compile some batches in another process. Report each as finished, even if that fails."""
+    # The worker must import just what this process does. -P stops it adding the current folder.
     command = [sys.executable, "-P", "-c", _WORKER, *map(str, numbers)]
     environment = os.environ | {"PYTHONPATH": os.pathsep.join(map(os.path.abspath, sys.path))}
     pipes: dict[str, Any] = dict.fromkeys(("stdin", "stderr"), subprocess.DEVNULL)

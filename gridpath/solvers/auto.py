@@ -3,13 +3,14 @@
 No search is quickest everywhere. `tiles` is best on open and winding maps, `sweep` among scattered
 walls with a budget, and `bfs` in corridors. `COURSE` lists them in order of preference, each with a
 function that gives its *allowance*: the work up to which it may now run, or 0. Each turn goes to
-the first row that is allowed more than it has done.
+the first row whose allowance is over an eighth more than the work that it has done.
 
 *Work* is a search's count of its own operations, and a *label* is one way to reach a cell. Times
 are in nanoseconds. They are estimated from work, never read from a clock, so a query takes the same
-course on every machine. A *page* is the unit that `tiles` works on: 16 by 16 cells at one count of
-walls. A *detour* is a step beyond `least_length`, the length of a path across an empty map. A
-search's `bound` is a lower bound on the length, and `nearest` the lowest estimate that it has seen.
+course on every machine. A *tile* is 16 by 16 cells, and a *page* is a tile at one count of walls.
+A *detour* is a step beyond `least_length`, the length of a path across an empty map. A search's
+`bound` is a lower bound on the length, and `nearest` is how close it has come to the goal. It
+*aims* if it prefers cells near the goal, as A* does. *Pricing* walls charges a cost for each.
 
 The constants, and the plain numbers in the formulas, were fitted to the benchmark's maps.
 """
@@ -51,7 +52,7 @@ FIELD_BYTES = 192 << 20  # a distance field whose layers could take more first t
 def _to_the_end(search: Search, course: Course) -> float:
     """Turns grow with the time taken, so that there are few, but other searches still get some."""
     turn = max(4 * LEAST_TURN, course.nanoseconds // 2) / search.ns_per_work
-    return search.work + max(turn, search.work // 4) + 2  # enough that `Course` always grants it
+    return search.work + max(turn, search.work // 4) + 2  # always over an eighth more
 
 
 def _long_shot(search: Search, course: Course) -> float:
@@ -65,7 +66,7 @@ def _is_long(course: Course) -> bool:
 
 
 def _may_be_walled_in(course: Course) -> bool:
-    """With unit steps, suspect this sooner, above all if `tiles` is at the goal but goes on."""
+    """Return whether to begin the scout: early if `tiles` came near the goal without arriving."""
     tiles = course.latest
     nearest = tiles.state.nearest if isinstance(tiles, Tiles) and not tiles.has_given_up else None
     is_near = nearest is not None and 32 * nearest < course.least_length
@@ -175,8 +176,8 @@ def _before_pricing(tiles: Tiles, course: Course) -> float:
 # `when={"bfs"}` means that `bfs` can take the problem too.
 COURSE = (
     # A search from the goal may soon show that it is walled in. Others would need the whole map.
-    Row(Scout, _long_shot, when={"bfs"}, is_due=_may_be_walled_in),
-    Row(Scout, _long_shot, unless={"bfs"}, is_due=_is_long),
+    Row(Scout, _long_shot, when={"bfs"}, begins_if=_may_be_walled_in),
+    Row(Scout, _long_shot, unless={"bfs"}, begins_if=_is_long),
     Row(Jump, _jump, when={"octile moves"}),  # jump point search
     Row(Tiles, _before_sweep, when={"sweep"}),
     Row(Sweeps, _race, when={"sweep"}),
@@ -198,7 +199,8 @@ COURSE = (
 
 def rows_for(problem: Problem) -> tuple[Row, ...]:
     """Return the rows of `COURSE` that apply to a problem."""
-    # With costs, only `tradeoff` wants no path. It needs every budget, so skip the rows for one.
+    # With costs, only `tradeoff` wants no path. It needs an answer for every budget, so it skips
+    # the rows that solve for a single large one.
     budget = problem.budget if problem.wants_path or problem.has_unit_steps else 0
     return rows_with(problem.features(), budget >= PRICED_BUDGET, budget >= LARGE_BUDGET)
 
@@ -230,6 +232,7 @@ def field_allowance(tiles: Tiles) -> float:
 
 def has_many_layers(problem: Problem, tiles: Tiles | None) -> bool:
     """Return whether a field should first try one label a cell, in case its budget never binds."""
+    # Only for a middling budget does the answer depend on the memory that `tiles` might take.
     if not PRICED_BUDGET <= problem.budget <= SOLID or not tiles or tiles.has_given_up:
         return problem.budget >= LARGE_BUDGET
     page_bytes = tiles.lanes.page_size * tiles.state.pages.itemsize

@@ -15,7 +15,7 @@ class Row(NamedTuple):
     allowance: Callable[[Any, "Course"], float]  # the work that this search may have done by now
     when: Set[str] = frozenset()  # facts about the problem, all of which must hold
     unless: Set[str] = frozenset()  # and none of which may
-    is_due: Callable[["Course"], bool] | None = None  # if given, the search waits until this holds
+    begins_if: Callable[["Course"], bool] | None = None  # if given, the search waits for this
 
 
 class Course:
@@ -52,8 +52,8 @@ class Course:
                 return outcome
 
     def _next_turn(self) -> tuple[Search, int]:
-        for solver, allowance, _, _, is_due in self._rows:
-            if not is_due or is_due(self):
+        for solver, allowance, _, _, begins_if in self._rows:
+            if not begins_if or begins_if(self):
                 search = self.searches.get(solver)
                 if search is None:
                     search = self.searches[solver] = solver(self.problem)

@@ -7,7 +7,7 @@ from numpy.typing import NDArray
 
 from gridpath.engine import memory
 from gridpath.engine.graph import NOTHING
-from gridpath.engine.pricing import MOST_EXACT
+from gridpath.engine.pricing import MOST_PATH_PRICE
 from gridpath.engine.problem import MAX_BUDGET, Problem
 from gridpath.errors import GridError
 from gridpath.kernels import dijkstra, parents, radix_queue
@@ -62,7 +62,7 @@ class Dijkstra(LabelSearch):
             room=room,
             box=np.zeros(6, np.int64),
             buckets=np.empty(radix_queue.LEVELS * radix_queue.BUCKETS, np.int64),
-            filled=np.zeros(radix_queue.LEVELS, np.int64),
+            occupied=np.zeros(radix_queue.LEVELS, np.int64),
             nodes=memory.empty(nodes, np.int64),
             tape=first_chunk(np.int64),
         )
@@ -94,7 +94,7 @@ class Dijkstra(LabelSearch):
     def _aim(self) -> None:
         """Estimate what remains as the cheapest steps across an empty map to the goals' box."""
         problem, state, graph = self.problem, self.state, self.problem.graph
-        least = least_prices(problem, problem.pricing, MOST_EXACT)
+        least = least_prices(problem, problem.pricing, MOST_PATH_PRICE)
         state.price_of_largest, state.price_of_total = graph.moves.estimate(*least)
         state.steps_of_largest, state.steps_of_total = graph.moves.estimate(1, 1)
         if len(problem.goals) == 1:

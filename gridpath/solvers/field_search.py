@@ -18,7 +18,7 @@ from numpy.typing import NDArray
 
 from gridpath.engine.graph import Positions
 from gridpath.engine.lock import MapLock
-from gridpath.engine.pricing import MOST_EXACT, MOST_ROUNDED
+from gridpath.engine.pricing import MOST_PATH_PRICE, MOST_ROUNDED_PRICE
 from gridpath.engine.problem import Problem
 from gridpath.errors import GridError
 from gridpath.model.positions import Position
@@ -37,7 +37,7 @@ Question = Callable[[Paths, Integers], NDArray[Any]]  # takes budgets, and gives
 class FieldSearch:
     def __init__(self, problem: Problem, may_ignore_budget: bool = True) -> None:
         self.problem = problem = _for_whole_map(problem._replace(goals=(), goal_costs=None))
-        if refusal := DijkstraField.refusal(problem):  # which takes all that any search does
+        if refusal := DijkstraField.refusal(problem):  # if this refuses, so do all the others
             raise GridError(f"a field cannot take {refusal}")
         self._lock = MapLock()  # reading a path uses the search's buffers, so threads take turns
         self._scales: list[_OneScale] = []  # the finest first
@@ -58,7 +58,7 @@ class FieldSearch:
             problem = finer
 
     def lengths(self) -> NDArray[Any]:
-        """Return a new array of each path's cells, or its cost if steps differ in cost, or -1."""
+        """Return a new array of each cell's path length, or its cost if steps differ, or -1."""
         values, *coarser_values = (self._lock.alone(scale.lengths) for scale in self._scales)
         for others in coarser_values:
             np.copyto(values, others, where=values < 0)
@@ -84,7 +84,8 @@ class FieldSearch:
 
         if self._ask(trace, allowed)[0] < 0:
             return outcome
-        standing = budget - int(allowed[0])  # what the position spends, if the search left it out
+        # If the position is itself a wall, it may use budget that the search did not count.
+        standing = budget - int(allowed[0])
         return outcome._replace(walls=outcome.walls + standing)
 
     def step(self, positions: Positions, budgets: Integers) -> None:
@@ -93,7 +94,7 @@ class FieldSearch:
         self._ask(lambda paths, allowed: paths.look_up(positions, allowed), allowed)
 
     def costs_at(self, positions: Positions, budgets: Integers) -> NDArray[Any]:
-        """Return each position's cost within its budget, or -1. Like `step`, this moves it."""
+        """Return each position's cost within its budget, or -1. This overwrites `positions`."""
 
         def costs(paths: Paths, allowed: Integers) -> NDArray[Any]:
             prices = paths.look_up(positions, allowed)
@@ -120,21 +121,22 @@ class FieldSearch:
 
         def ask() -> NDArray[Any]:
             answers: Any = -1
-            waiting = budgets  # -1 for each cell that needs no more asking, which gives -1
+            waiting = budgets  # an answered cell gets a budget of -1, so later searches skip it
             for scale in self._scales:
                 answers = np.maximum(answers, question(scale.paths(), waiting))
                 if scale.least_budget or scale is not self._scales[-1]:
                     waiting = np.where(answers < 0, waiting, -1)
+                    # A search that ignored the budget leaves lower ones to a field that heeds it.
                     too_small = np.where(waiting < scale.least_budget, waiting, -1)
                     if (needed := int(too_small.max(initial=-1))) >= 0:
-                        more = self._within(needed)._ask(question, too_small)
+                        more = self._field_for(needed)._ask(question, too_small)
                         answers = np.maximum(answers, more)
                         waiting = np.where(too_small < 0, waiting, -1)
             return np.asarray(answers)
 
         return self._lock.alone(ask)
 
-    def _within(self, budget: int) -> "FieldSearch":
+    def _field_for(self, budget: int) -> "FieldSearch":
         """Return a field with at least this budget. Its paths may need other scales."""
         # Budgets are rounded up to one less than a power of two, so there are few such fields.
         budget = min((1 << budget.bit_length()) - 1, self.problem.budget)
@@ -162,9 +164,9 @@ def _for_prices_under(problem: Problem, doubtful: int) -> Problem:
     highest = doubtful + pricing.terms * problem.graph.padded.size
     if limit is None or highest / pricing.straight < limit:
         limit = highest / pricing.straight
-    # `tiles` needs prices under MOST_ROUNDED, so keep to that if the scale can still grow fourfold.
-    most = MOST_ROUNDED if 8 * highest <= MOST_ROUNDED else MOST_EXACT
-    factor = min(most / 2, MOST_EXACT >> 4) / highest
+    # `tiles` needs the lower ceiling, so keep to that if the scale can still grow fourfold.
+    most = MOST_ROUNDED_PRICE if 8 * highest <= MOST_ROUNDED_PRICE else MOST_PATH_PRICE
+    factor = min(most / 2, MOST_PATH_PRICE >> 4) / highest
     return problem._replace(limit=limit, pricing=pricing.rescaled(factor, most))
 
 
@@ -175,7 +177,7 @@ class _OneScale:
     if no best path exceeds it. After that come `bfs`, the rest of `tiles`, and `dijkstra`.
     """
 
-    length_search: TiledField | DijkstraField | BfsField | None = None
+    length_search: TiledField | DijkstraField | BfsField | None = None  # the first to finish
     _paths: Paths | None = None
     least_budget = 0  # if the budget was ignored, a smaller one than this may need other paths
     has_overflowed = False
@@ -236,6 +238,7 @@ class _OneScale:
             if tiles and self._finish(tiles):
                 self._paths = tiles
             else:
+                # This is a `DijkstraField` that keeps its labels, so it finds the same prices.
                 self._finish(labels := LabelField(self._problem))
                 self._paths = labels.index()
         return self._paths

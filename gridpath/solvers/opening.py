@@ -1,6 +1,7 @@
 """The first search of `auto`, kept ready for the next query that differs only in start and goal.
 
-`auto` gives several searches turns, as the rows of a table say. Its first search is the *opening*.
+`auto` gives several searches turns. Each `Row` of its table names a search and how long it may run,
+and a `Course` is one query's progress through that table. The first search is the *opening*.
 
 A game asks thousands of short queries with the same options. Python takes several times as long to
 plan one as the kernel takes to search it. So the plan is kept: the problem, the kernel's buffers,
@@ -54,12 +55,13 @@ def _plan(engine: Engine, query: Query, wants_path: bool) -> "_Opening | None":
     if query.options.solver != "auto" or query.k is None or query.k >= SOLID:
         return None
     problem = engine.pose(query, wants_path)
-    # A path through a link must be decoded, and rounded costs may need a second search.
+    # A path through a link must be decoded. Costs with no common denominator are rounded, and so
+    # may need a second search.
     if problem.graph.links or not problem.pricing.denominator:
         return None
     rows = auto.rows_for(problem)
-    row = next((row for row in rows if not row.is_due), None)
-    if not row or not issubclass(row.solver, RouteSearch):
+    row = next((row for row in rows if row.begins_if is None), None)
+    if not row or not issubclass(row.solver, RouteSearch):  # those take only 2-D maps
         return None
     search = row.solver(problem)
     return _Opening(query, search, row, rows) if not search.has_given_up else None
@@ -67,8 +69,9 @@ def _plan(engine: Engine, query: Query, wants_path: bool) -> "_Opening | None":
 
 class _Opening:
     def __init__(self, query: Query, search: RouteSearch, row: Row, rows: Sequence[Row]) -> None:
-        """`row` is the search's own, among `rows`. The top row may be one that is due later."""
-        problem, self._rows, self._other_is_due = search.problem, rows, rows[0].is_due
+        """`row` is the search's own, among `rows`. The top row may be one that begins later."""
+        problem, self._rows, self._other_begins_if = search.problem, rows, rows[0].begins_if
+        # The least number of steps is these factors times the larger gap, and times both gaps.
         self._of_largest, self._of_total = problem.graph.moves.estimate(1, 1)
         self._allowance, self._course = row.allowance, Course(problem, [row])
         self._course.adopt(search)
@@ -99,7 +102,8 @@ class _Opening:
         if status == IMPROVED:
             if not self.wants_path:  # a length counts cells, which are one more than the steps
                 return Outcome(search.name, state.walls, state.price + 1, state.price).result(query)
-            if self._trace() == EXHAUSTED:  # the whole path fitted, as two items for each cell
+            # The tracer fills its buffers from the end, with two numbers for each cell.
+            if self._trace() == EXHAUSTED:  # it has no cells left to write, so all of them fitted
                 (path, broken), first, walls = self._path_buffers, state.path_at >> 1, state.walls
                 if self._ties:
                     self._ties.state.first = first
@@ -123,10 +127,10 @@ class _Opening:
         largest = max(down, across)
         course.least_length = 1 + self._of_largest * largest + self._of_total * (down + across)
         if status != PAUSED:
-            # Earlier queries decide the buffers' sizes, so a full one must not end the turn.
+            # Grow a full buffer and go on, so that the path does not depend on earlier queries.
             return status == QUEUE_FULL and self._search.grow()
         course.nanoseconds = state.work * self._search.ns_per_work
-        if self._other_is_due and self._other_is_due(course):
+        if self._other_begins_if and self._other_begins_if(course):
             return False
         state.stop = course.turn_of(self._search, self._allowance)
         return state.stop > 0

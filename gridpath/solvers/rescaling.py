@@ -8,7 +8,13 @@ price and its count of steps, which are the same for every solver. So all end at
 import math
 from collections.abc import Callable
 
-from gridpath.engine.pricing import MOST_EXACT, MOST_ROUNDED, TYPICAL_STEP, Pricing, rounded
+from gridpath.engine.pricing import (
+    MOST_PATH_PRICE,
+    MOST_ROUNDED_PRICE,
+    TYPICAL_STEP,
+    Pricing,
+    rounded,
+)
 from gridpath.engine.problem import Problem
 from gridpath.solvers.search import FOREVER, OVERFLOWED, Outcome
 
@@ -53,10 +59,10 @@ def coarser(problem: Problem, overflows: int) -> Pricing:
 def finer(pricing: Pricing, price: int, length: int) -> Pricing:
     """Return a pricing under which a path of this price and length is sure, and just fits."""
     wanted = length << pricing.doubt_bits + 3
-    most = MOST_ROUNDED if wanted <= MOST_ROUNDED else MOST_EXACT
+    most = MOST_ROUNDED_PRICE if wanted <= MOST_ROUNDED_PRICE else MOST_PATH_PRICE
     # Rounding took less than one from each term, so the true cost is under this price.
     highest = price + pricing.terms * length
-    return pricing.rescaled(max(wanted, MOST_ROUNDED) / highest, most)
+    return pricing.rescaled(max(wanted, MOST_ROUNDED_PRICE) / highest, most)
 
 
 def for_ends(problem: Problem) -> Problem:

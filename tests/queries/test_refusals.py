@@ -51,6 +51,7 @@ def test_a_bad_value_for_a_grid(name, value):
     [
         *[("turn_cost", value) for value in (*BAD_NUMBERS, [1])],
         *[("facing", value) for value in ((0, 0), (1,), (0, 0, 1), (0.5, 0), (1, 2), "up", 1)],
+        *[("facing", value) for value in ({1, 0}, {0: 0, 1: 0}, b"\0\1")],
         *[("goal_costs", [cost]) for cost in BAD_NUMBERS],
         *[("goal_costs", value) for value in ([], [1, 2], np.ones((4, 3)), -ONES)],
         *[("step_cost", value) for value in ("average", 1, ["mean"])],

@@ -7,7 +7,8 @@ that it enters, or else what the table `state.spends` says for that move and cel
 
 The prices that such moves give are gathered in the scratch page ENTERED, and what each spends in
 TOLLS. Then each amount in turn is passed to the page that many layers higher. Among such amounts,
-SOLID means none. Each row of a page is one vector.
+SOLID means none. It is all ones, so `|` can force it. Each row of a page is one vector, with a cell
+in each of its `state.lanes`. The scratch page SHUT holds a mask of the moves into each cell.
 """
 
 from gridpath.jit import helper, helper_for
@@ -57,7 +58,7 @@ def break_walls(state: TileState, page: int) -> None:
 def enter_walls(state: TileState, page: int) -> int:
     """Gather the walls whose price a step would lower. Return the least of their tolls.
 
-    TOLLS comes with the tile's tolls, and keeps only theirs.
+    On entry TOLLS holds every cell's toll. On return, the cells not gathered hold SOLID there.
     """
     last, zeros = len(state.lanes) - 1, filled(state, 0)
     least, above, prices = filled(state, SOLID), filled(state, state.far), row_of(state, page, 0)
@@ -66,6 +67,7 @@ def enter_walls(state: TileState, page: int) -> int:
         # A step's price may have a part for the cell that it leaves, and one for the cell entered.
         into = sideways(state, leaving(state, prices, STRAIGHT_PRICE, row))
         into = into + entering(state, STRAIGHT_PRICE, row)
+        # Add the moves from the rows above and below, diagonals too. The zeros shut no cell.
         into = minimum(into, by_tolls(state, above, max(row - 1, 0), row, 0, zeros))
         into = minimum(into, by_tolls(state, below, min(row + 1, last), row, 0, zeros))
         # The page is settled, so only a cell that is not open can be lowered.
@@ -84,7 +86,8 @@ def enter_by_table(state: TileState, page: int, spend: int) -> tuple[bool, int]:
     """
     top, left = state.headers[page * HEADER_SIZE + TOP], state.headers[page * HEADER_SIZE + LEFT]
     solid = filled(state, SOLID)
-    next_spend, gathered, beyond = solid, filled(state, 0), outside(state, left)
+    next_spend, gathered = solid, filled(state, 0)
+    beyond = outside(state, left)  # all ones in the columns that are off the map
     for row in range(len(state.lanes)):
         into = prices = row_of(state, page, row)
         cell = cell_at(state, top, left, row)
@@ -114,8 +117,9 @@ def relax_wall_layer(state: TileState, page: int, spend: int) -> int:
     """Pass the gathered prices to the page `spend` walls up. Return the next amount gathered."""
     headers, at = state.headers, page * HEADER_SIZE
     top, left, walls = headers[at + TOP], headers[at + LEFT], headers[at + LAYER] + spend
-    # If the layer has not been allocated, use a page that is all `far` and a spare one. Only the
-    # key, the least price plus estimate, then matters: it tells whether more layers are needed.
+    # If the layer has not been allocated, read UNREACHED, which is all `far`, and write to the
+    # scratch page TURNED. Only the key, the least price plus estimate, then matters. It is noted
+    # in `overflow_key`, from which the search later tells whether it needs more layers.
     higher, target = UNREACHED, TURNED
     if walls < state.layers:
         higher = target = open_page(state, headers[at + SLOT] + spend, top, left, walls)
@@ -130,9 +134,9 @@ def relax_wall_layer(state: TileState, page: int, spend: int) -> int:
         least_key = minimum(least_key, infinite_where(state, new + ahead, new == known))
         next_spend = minimum(next_spend, select(spends > spend, spends, SOLID))
     state.work += 1
-    state.labels += total(lowered)
+    state.labels += total(lowered)  # a count of the cells improved
     key = lowest(least_key)
-    if key <= 2 * state.far:  # or else nothing was lowered
+    if key <= 2 * state.far:  # `infinite_where` gives more, for a cell that was not lowered
         if walls < state.layers:
             enqueue(state, higher, key, walls)
         else:
