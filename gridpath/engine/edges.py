@@ -29,9 +29,7 @@ class MoveEdges:
     """
 
     def __init__(self, edges: ByMove, edge_costs: ByMove, moves: Moves) -> None:
-        # CLOSED is more than any two hardnesses, so a sum shows whether a part was forbidden.
-        wide = {move: toll + (toll == SOLID) * np.uint16(CLOSED) for move, toll in edges.items()}
-        self.spends = _for_each_move(wide, moves)
+        self.spends = _for_each_move({move: _spends(toll) for move, toll in edges.items()}, moves)
         self.cost_range = CostRange(1, 0, np.inf, 1, 0)
         exact = {}
         for move, costs in edge_costs.items():
@@ -60,6 +58,13 @@ class MoveEdges:
                     padded.inner(plane)[...] = _rolled(self.costs[move], move)
             self._planes[padded.border] = planes
         return self._planes[padded.border]
+
+
+def _spends(tolls: NDArray[np.uint8]) -> NDArray[Any]:
+    """Mark forbidden edges with CLOSED. It is more than any two hardnesses, so a sum shows it."""
+    if tolls.max() < SOLID // 2:  # two of these fit a byte, so no wider copy is needed
+        return tolls
+    return tolls + (tolls == SOLID) * np.uint16(CLOSED)
 
 
 def _for_each_move(given: ByMove, moves: Moves) -> dict[Position, NDArray[Any]]:

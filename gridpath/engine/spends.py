@@ -169,7 +169,7 @@ class SpendTable:
             is_closed_edge: Any = False
             if move in self._edges:
                 edges = _window(self._edges[move], _moved(box, back))
-                spends, is_closed_edge = spends + edges, edges >= CLOSED
+                spends, is_closed_edge = spends + edges, edges >= np.uint16(CLOSED)
             is_diagonal = all(move)
             if moves.hex and is_diagonal:
                 is_closed_edge = is_closed_edge | _is_no_neighbour(moves.hex, move, box)

@@ -144,7 +144,7 @@ def edges(walls: NDArray[Any], given: Any) -> dict[tuple[int, ...], NDArray[np.u
     """Check `edges`, and return a copy of each array as bytes, by its move's offset."""
     checked = {}
     for offset, array, name in by_offset(walls, given, "edges"):
-        valid = (array >= 0) & (array <= np.float64(MAX_HARDNESS))
+        valid = (array >= 0) & (array <= np.uint8(MAX_HARDNESS))
         if array.dtype.kind == "f":
             valid &= array == np.floor(array)
         if not valid.all():

@@ -70,7 +70,8 @@ def _may_be_walled_in(course: Course) -> bool:
     tiles = course.latest
     nearest = tiles.state.nearest if isinstance(tiles, Tiles) and not tiles.has_given_up else None
     is_near = nearest is not None and 32 * nearest < course.least_length
-    return course.nanoseconds >= LEAST_TURN * (1 if is_near else 4)
+    set_up = course.problem.graph.padded.size // 8  # the scout may have to clear its counters
+    return course.nanoseconds >= max(set_up, LEAST_TURN * (1 if is_near else 4))
 
 
 def _jump(jump: Jump, course: Course) -> float:
