@@ -72,7 +72,8 @@ class Inflated(PaddedGrid):
     def __init__(self, tolls: NDArray[np.uint8], border: Sequence[int], body: Body) -> None:
         super().__init__(tolls, border)
         self._map, self._body = tolls, body
-        self.refresh(None)
+        if body != POINT:
+            self.refresh(None)
 
     def refresh(self, edited: Index | None) -> None:
         """Update the map after an edit of these cells, or of all cells if given None."""

@@ -33,6 +33,7 @@ from gridpath.jit import Buffer, Constant, Kept, helper
 from gridpath.jit.vectors import count_bits, load_word, lowest_bit, prefetch
 from gridpath.kernels.graph import (
     MOVE_SIZE,
+    SPEND_AT,
     corner_allows,
     end_spend,
     move_spend,
@@ -56,6 +57,7 @@ from gridpath.kernels.protocol import (
 # steady if the mean squared error in forecasting a level's size is under size / STEADINESS.
 STEADINESS = 4
 MOST_RAGGED_MOVES = 8  # with more moves, so few labels are kept that the steady loop always wins
+LOOK_AHEAD = 8  # labels, which take about as long as a fetch from memory
 LEAST_RUN = 128  # labels that are expanded before the loop is chosen again, since choosing is slow
 
 
@@ -194,10 +196,13 @@ def expand(state: BfsState, tape_offset: int, branch: bool) -> None:
         if not branch:  # the CPU cannot foresee which rows a winding corridor will enter
             prefetch(best_remaining, cell + state.reach)
             prefetch(best_remaining, cell - state.reach)
+        later = queue[min(state.head + LOOK_AHEAD, state.end - 1)] & CELL_MASK
         for move in range(moves):
             near, row = cell + state.steps[move], move * MOVE_SIZE
             new = remaining
             if state.spends is not None:
+                # Each move's spends lie apart from the others', so fetch them for a later label.
+                prefetch(state.spends, later + state.moves[row + SPEND_AT])
                 new = max(0, remaining - move_spend(state, cell, row))
             if state.has_corner_rule:
                 new *= corner_allows(state, cell, row)
