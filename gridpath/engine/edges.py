@@ -64,7 +64,7 @@ def _spends(tolls: NDArray[np.uint8]) -> NDArray[Any]:
     """Mark forbidden edges with CLOSED. It is more than any two hardnesses, so a sum shows it."""
     if tolls.max() < SOLID // 2:  # two of these fit a byte, so no wider copy is needed
         return tolls
-    return tolls + (tolls == SOLID) * np.uint16(CLOSED)
+    return np.where(tolls == SOLID, np.uint16(CLOSED), tolls)
 
 
 def _for_each_move(given: ByMove, moves: Moves) -> dict[Position, NDArray[Any]]:

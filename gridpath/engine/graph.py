@@ -166,7 +166,7 @@ class Graph:
         cells = self.cells_of(places)[:: -1 if self.is_backward else 1]
         path = self.padded.positions(cells)
         if self.body == POINT:
-            return path, path.take(np.flatnonzero(self.padded.tolls.take(cells) != 0), 0)
+            return path, path.take((self.padded.tolls.take(cells) != 0).nonzero()[0], 0)
         return path, self.covered_walls(path)
 
     def covered_walls(self, path: Positions) -> Positions:

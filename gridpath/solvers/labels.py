@@ -17,6 +17,7 @@ from gridpath.solvers.kernel_search import SLICE, KernelSearch
 from gridpath.solvers.search import Outcome
 from gridpath.solvers.tape import Chunk, Tape
 
+PATH_CELLS = 1 << 12
 NOWHERE = (0,)  # these kernels need a goal, so a field gets one on the border, which is not reached
 
 
@@ -71,9 +72,11 @@ class LabelSearch(KernelSearch):
         return Outcome(*measures, *graph.path_of(self._trace()))
 
     def _trace(self) -> NDArray[np.int64]:
-        """Return the cells of the path. This reads the tape backwards, and so uses it up."""
+        """Return the path's cells, in a buffer that the next trace reuses. It uses up the tape."""
         state, chunks = self.state, self._tape.full
-        state.path = cells = memory.empty(state.length, np.int64)
+        if state.length > len(state.path):
+            state.path = memory.empty(max(state.length, PATH_CELLS), np.int64)
+        cells = np.asarray(state.path)[: state.length]
         state.untraced = len(cells)
         while self._bound.call(type(self).trace_kernel) == PAUSED:
             if chunks[-1] is None:

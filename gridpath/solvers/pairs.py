@@ -17,6 +17,11 @@ class Sweeps(Search):
     name, ns_per_work = Sweep.name, Sweep.ns_per_work
     supports = Sweep.supports | {"several starts or goals"}
 
+    def __new__(cls, problem: Problem) -> Search:  # type: ignore[misc]
+        """A single pair needs no merging, which would take as long as a short sweep."""
+        is_single = len(problem.starts) == 1 == len(problem.goals)
+        return Sweep(problem) if is_single else super().__new__(cls)
+
     def __init__(self, problem: Problem) -> None:
         ends = itertools.product(problem.starts, problem.goals)
         self.problem = problem
