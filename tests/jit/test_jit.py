@@ -116,8 +116,9 @@ def test_an_edited_helper_takes_effect(folder, tmp_path, is_zipped):
     copy = shutil.copytree(Path(gridpath.__file__).parent, tmp_path / "copy" / "gridpath")
     assert answer() == ("3\n", "")
     assert len(cache.files()) == 1
-    helpers = copy / "kernels" / "labels.py"
-    helpers.write_text(helpers.read_text().replace("remaining - toll", "remaining - 2 * toll"))
+    helpers, line = copy / "kernels" / "graph.py", "return standing_spend(state, cell)\n"
+    assert line in helpers.read_text()  # in `start_spend`, which every search calls
+    helpers.write_text(helpers.read_text().replace(line, "return NEVER\n"))
     assert answer() == ("-1\n", "")
 
 
