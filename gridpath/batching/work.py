@@ -117,7 +117,7 @@ def _solve_map(task: Task, name: str, files: Sent) -> Outcome:
 def _answer(
     task: Task, name: str, grid: Grid, k: int | None, stamp: str | None
 ) -> tuple[results_table.Row, bytes | None]:
-    units = Units(grid.shape, grid.info.placement if task.reading.world else None)
+    units = Units(grid.shape, grid.info.placement if task.reading.world else None, grid.resolution)
     began = clock()
     result = solve(grid, k, **units.in_cells(task.query))
     row = results_table.answer(name, result, clock() - began)

@@ -108,8 +108,6 @@ class Setup:
         grid = formats.load_argument(map_name(name), check(self.reading, self.world))
         for note in grid.notes:
             say(note)
-        if grid.resolution and not self.world and 0 < (self.radius or 0) < 1:
-            say(f"--radius {self.radius} counts cells; for the map's own units, give --world")
         if self.costs is not None:
             from gridpath.formats.costs import with_costs
 
@@ -144,7 +142,7 @@ class Setup:
     def units(self, grid: Grid) -> Units:
         from gridpath.model.world import Units
 
-        return Units(grid.shape, grid.info.placement if self.world else None)
+        return Units(grid.shape, grid.info.placement if self.world else None, grid.resolution)
 
     def query(self, grid: Grid) -> dict[str, Any]:
         """Return `rules` converted to cells, as the library takes them."""

@@ -145,10 +145,17 @@ class Units(NamedTuple):
 
     shape: Position
     placement: Placement | None
+    resolution: float | None = None  # the map's, even if the user counts in cells
 
     def in_cells(self, query: dict[str, Any]) -> dict[str, Any]:
         """Convert a query's lengths to cells. Bad values are left for its own checks."""
         if not self.placement:
+            # On a map with such fine cells this is probably in metres, and as cells it is unsafe.
+            if 0 < (radius := query.get("radius") or 0) < 1 and (self.resolution or 1) < 1:
+                raise GridError(
+                    f"--radius {radius} could be in cells or in the map's own units; "
+                    "give --world for those, or a radius of 1 cell or more"
+                )
             return query
         lengths = (name for name in ("limit", "radius", "turn_cost") if (query.get(name) or 0) > 0)
         return query | {name: query[name] / self.placement.resolution for name in lengths}

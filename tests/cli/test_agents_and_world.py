@@ -283,8 +283,20 @@ def test_a_robot_crosses_the_depot(command, tmp_path):
         assert picture.width >= grid.shape[1]
 
 
-def test_a_radius_that_looks_like_metres_gets_a_note(command, room, save):
-    assert "--world" in command("solve", room, "--radius", 0.3)[2]
+@pytest.mark.parametrize("name", ["solve", "field", "tradeoff", "min-walls"])
+def test_a_radius_that_looks_like_metres_is_refused(command, room, tmp_path, name):
+    target = ["--out", tmp_path / "field.npy"] if name == "field" else []
+    status, out, err = command(name, room, "--radius", 0.3, *target)
+    assert (status, out) == (2, "")
+    assert "give --world" in err
+
+
+def test_a_batch_refuses_that_radius_too(command, room, tmp_path):
+    command("batch", room, "--radius", 0.3, "--out", tmp_path / "results.csv")
+    assert "give --world" in (tmp_path / "results.csv").read_text()
+
+
+def test_other_radii_are_taken_as_given(command, room, save):
     assert "--world" not in command("solve", room, "--radius", 1)[2]
     assert "--world" not in command("solve", room, "--radius", 0.3, "--world")[2]
     assert "--world" not in command("solve", save(GAP), "--radius", 0.3)[2]
