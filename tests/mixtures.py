@@ -398,3 +398,11 @@ def plateaus(rng):
     """Three floats that share no unit. Many paths then tie, and no two others come near to it."""
     values = rng.uniform(1, 3, 3)
     return lambda size: rng.choice(values, size, p=[0.8, 0.1, 0.1]), 0
+
+
+def assert_everything(case, grid=None):
+    grid = case.grid() if grid is None else grid
+    assert_solve(case, grid)
+    assert_other_queries(case, grid)
+    if not case.world.turn_cost:
+        assert_fields(case, grid)

@@ -72,6 +72,7 @@ class Engine:
         joins: Joins | None = None,
         is_binary: bool = True,
     ) -> None:
+        """`is_binary` promises that every toll is 0 or 1, which saves a scan of the map."""
         self.padded = PaddedGrid(tolls, (1,) * tolls.ndim)
         self.tolls = self.padded.inner(self.padded.tolls)  # a view in the map's shape
         self.shape = self.padded.shape
@@ -82,7 +83,7 @@ class Engine:
         self.lock = MapLock()
         self.edits = 0  # grows whenever an edit changes a cell, so that a field can tell
         self._hardest, self._has_solid = 1, False
-        if not is_binary:  # which promises that every toll is 0 or 1, and so saves this look
+        if not is_binary:
             self._survey_tolls()
         self._is_consistent = True  # False from when an edit begins until one ends
         self._hardest_edge = max(map(_hardest, self.edges.values()), default=0)

@@ -70,7 +70,7 @@ def _may_be_walled_in(course: Course) -> bool:
     tiles = course.latest
     nearest = tiles.state.nearest if isinstance(tiles, Tiles) and not tiles.has_given_up else None
     is_near = nearest is not None and 32 * nearest < course.least_length
-    set_up = course.problem.graph.padded.size // 8  # the scout may have to clear its counters
+    set_up = course.problem.graph.padded.size // 8  # ns to clear the scout's counter for each cell
     return course.nanoseconds >= max(set_up, LEAST_TURN * (1 if is_near else 4))
 
 
@@ -233,7 +233,7 @@ def field_allowance(tiles: Tiles) -> float:
 
 def has_many_layers(problem: Problem, tiles: Tiles | None) -> bool:
     """Return whether a field should first try one label a cell, in case its budget never binds."""
-    # Only for a middling budget does the answer depend on the memory that `tiles` might take.
+    # In this range of budgets, go by the memory that `tiles` might take. Else go by the budget.
     if not PRICED_BUDGET <= problem.budget <= SOLID or not tiles or tiles.has_given_up:
         return problem.budget >= LARGE_BUDGET
     page_bytes = tiles.lanes.page_size * tiles.state.pages.itemsize

@@ -17,7 +17,6 @@ from gridpath.solvers.kernel_search import SLICE, KernelSearch
 from gridpath.solvers.search import Outcome
 from gridpath.solvers.tape import Chunk, Tape
 
-PATH_CELLS = 1 << 12
 NOWHERE = (0,)  # these kernels need a goal, so a field gets one on the border, which is not reached
 
 
@@ -75,7 +74,7 @@ class LabelSearch(KernelSearch):
         """Return the path's cells, in a buffer that the next trace reuses. It uses up the tape."""
         state, chunks = self.state, self._tape.full
         if state.length > len(state.path):
-            state.path = memory.empty(max(state.length, PATH_CELLS), np.int64)
+            state.path = memory.empty(state.length, np.int64)
         cells = np.asarray(state.path)[: state.length]
         state.untraced = len(cells)
         while self._bound.call(type(self).trace_kernel) == PAUSED:

@@ -9,9 +9,8 @@ from hypothesis import strategies as st
 from mixtures import (
     FIELD_OPTIONS,
     OPTIONS,
-    assert_fields,
+    assert_everything,
     assert_inward_field,
-    assert_other_queries,
     assert_outward_field,
     assert_solve,
     examples,
@@ -22,13 +21,6 @@ from strategies import generators
 from test_against_reference import edit_both
 
 import gridpath
-
-
-def assert_everything(case, grid):
-    assert_solve(case, grid)
-    assert_other_queries(case, grid)
-    if not case.world.turn_cost:
-        assert_fields(case, grid)
 
 
 @pytest.mark.parametrize("option", OPTIONS)

@@ -8,8 +8,7 @@ from hypothesis import strategies as st
 from mixtures import (
     FIELD_OPTIONS,
     OPTIONS,
-    assert_fields,
-    assert_other_queries,
+    assert_everything,
     assert_solve,
     examples,
     mixtures,
@@ -34,14 +33,6 @@ COSTS = {
     "tiny": partial(beside_one, 1e-30),
 }
 EVERY_KIND = st.sampled_from([*COSTS.values()])
-
-
-def assert_everything(case):
-    grid = case.grid()
-    assert_solve(case, grid)
-    assert_other_queries(case, grid)
-    if not case.world.turn_cost:
-        assert_fields(case, grid)
 
 
 @pytest.mark.parametrize("kind", COSTS)
