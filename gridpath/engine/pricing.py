@@ -78,6 +78,7 @@ class Pricing(NamedTuple):
         half = 0.5 if self.denominator else 0  # an exact pricing rounds to the nearest
         with np.errstate(over="ignore"):
             scaled = np.multiply(costs, scale * NUDGE, dtype=float) + half
+        # NUDGE keeps the ceiling above `most` where a float is too coarse to add 2.
         ceiling = self.most // factor * NUDGE + 2
         whole: NDArray[np.int64] = np.minimum(scaled, ceiling).astype(np.int64)
         return whole * factor
@@ -165,6 +166,7 @@ def first_pricing(costs: CostRange, is_octile: bool, terms: int, span: int) -> P
     if costs.denominator and q >= (COARSEST_RATIO[0] if is_octile else 1):
         unit = costs.denominator
         return Pricing(q * unit, p * unit, unit, MOST_PATH_PRICE, terms)
+    # The 2 allows for `rounded`, which may halve the scale. A path of eight spans should still fit.
     step = max(
         2 * TYPICAL_STEP * terms, MOST_ROUNDED_PRICE / 8 / span
     )  # a small map has digits to spare

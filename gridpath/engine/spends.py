@@ -127,6 +127,7 @@ class SpendTable:
     def summary(self, is_backward: bool) -> NDArray[np.uint16]:
         """Return a word for each cell that sums up the moves by which a search can come to it.
 
+        With these, a vector search reads the planes only where a move spends something.
         The low byte has a bit for each move that spends something or is forbidden, and the high
         byte for each that spends and is allowed. The bits stand for the eight offsets of a 2-D map
         in reading order, and are 0 for those that are not among the moves.
@@ -170,7 +171,7 @@ class SpendTable:
             is_closed_edge: Any = False
             if move in self._edges:
                 edges = _window(self._edges[move], _moved(box, back))
-                spends, is_closed_edge = spends + edges, edges >= np.uint16(CLOSED)
+                spends, is_closed_edge = spends + edges, edges >= np.uint16(CLOSED)  # impassable
             is_diagonal = all(move)
             if moves.hex and is_diagonal:
                 is_closed_edge = is_closed_edge | _is_no_neighbour(moves.hex, move, box)

@@ -147,7 +147,8 @@ def advance(state: BfsState) -> int:
 def run_steady(state: BfsState, run_end: int, goal: int, to_beat: int, tape_offset: int) -> None:
     """Expand labels up to `run_end` with branches, which the CPU predicts well on a regular front.
 
-    With several goals, `goal` is -1 and `run_end` is within this level, so `goal` is never read.
+    With several goals, `goal` is -1 and `run_end` is within this level, so it returns before
+    it would read that counter.
     """
     while True:
         last = min(run_end, state.level_end)
@@ -252,6 +253,7 @@ def begin_level(state: BfsState) -> None:
             # need be expanded, so the others get a `remaining` of 0.
             if state.queue[i] >> CELL_BITS < state.best_remaining[cell] and state.seen is None:
                 state.queue[i] = cell
+            # In a backward search, `end_spend` is for the wall that a path from here begins on.
             owed = unpaid(state, cell) + end_spend(state, cell)
             if state.lengths is not None and state.queue[i] >> CELL_BITS > owed:
                 state.lengths[cell] = state.lengths[cell] or state.length

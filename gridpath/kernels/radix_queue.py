@@ -12,7 +12,7 @@ other nodes go to lower levels, so a node moves only a few times, however widely
 Each bucket is a stack. A new node that equals the last one taken therefore leaves next, so A* goes
 depth first through ties. Each move to a lower level reverses a stack, so other ties leave in a
 mixed but repeatable order. A stack is a chain of *chunks*, each of which holds several nodes side
-by side, for the sake of the CPU's cache. The buffer `nodes` comes from `BestFirstState`.
+by side, for the sake of the CPU's cache. `BestFirstState` has `nodes`, `free` and `unused`.
 """
 
 from gridpath.jit import Buffer, helper
@@ -117,7 +117,7 @@ def dequeue(queue: RadixQueue) -> tuple[int, int]:
         return place, parent
     queue.occupied[level] = occupied = occupied ^ signed_bit(lowest_bit(occupied))
     queue.levels ^= (occupied == 0) << level
-    while node:  # find the least (key, rank), and of equal ones the deepest
+    while node:  # find the least (key, rank), and of equal ones the lowest in the stack
         # This is (KEY, RANK) <= (key, rank), without a branch.
         is_first = nodes[node + KEY] < key + (nodes[node + RANK] <= rank)
         first = node if is_first else first

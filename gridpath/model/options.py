@@ -82,6 +82,7 @@ def checked_options(
 def _check(surface: Surface, allowed: type, /, **keywords: Any) -> Options:
     for name in keywords:
         if name not in allowed.__annotations__:
+            # Users may well expect a field to take turns, so that gets a message of its own.
             if name in PathKeywords.__annotations__ and name != "solver":
                 raise GridError(f"a field cannot take {name}; use solve")
             raise TypeError(f"this query got an unexpected keyword argument {name!r}")
@@ -93,7 +94,7 @@ def _check(surface: Surface, allowed: type, /, **keywords: Any) -> Options:
     crossings = flag(keywords.get("crossings", False), "crossings")
     if body != POINT:
         agent = "size" if size > 1 else "radius"
-        _refuse_with(agent, surface.special_joins())
+        _refuse_with(agent, surface.special_joins())  # hex, wrap and links
         _refuse_with(agent, ["crossings"] if crossings else [])
     turn_cost = _turn_cost(surface, moves, given.get("turn_cost"))
     facing = _facing(moves, given.get("facing"))

@@ -85,10 +85,10 @@ def _parts(problem: Problem, budgets: Sequence[int], is_thorough: bool) -> Itera
 
 def _tiles_parts(problem: Problem, is_thorough: bool) -> Iterator[Part]:
     """`tiles` is compiled for each width of price, along with the kernels that read a field."""
-    # `lanes` are a type of integer to hold prices in vectors, such as 16 or 64 bits.
+    # A price is a cost as a whole number, and `lanes` are the type of integer that holds it.
     choices = lanes_for(problem)
     if is_thorough or problem.graph.costs:  # an overflow, or costs for goals, may need rounding
-        choices += lanes_for(problem._replace(pricing=coarser(problem, 0)))
+        choices += lanes_for(problem._replace(pricing=coarser(problem, overflows=0)))
     for lanes in choices:
         readers = [fields.collect, fields.look_up]
         if is_thorough:
@@ -163,7 +163,7 @@ def warm(
 
         def compile_all(engine: Engine, info: MapInfo) -> None:
             parts: list[Part] = []
-            for budget in k, 0:
+            for budget in k, 0:  # with no budget, some options need other kernels
                 problem = _pose(engine, info, budget, keywords)
                 # Besides its own budget, a query may search with a small one or an unlimited one.
                 parts += _parts(problem, [problem.budget, 1, BUDGETS[2]], is_thorough=True)

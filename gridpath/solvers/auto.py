@@ -106,7 +106,7 @@ def _beats_bfs(search: Search, course: Course, bound: int) -> bool:
     is_direct = 5 * (bound - course.least_length) < min(course.least_length, 2000)
     is_roomy = isinstance(search, Tiles) and search.work < PAGE_WORK * search.page_count
     allowed = BFS_LABEL * (1 + (is_direct or is_roomy)) / search.ns_per_work
-    work, labels = course.last_turns.get(search, (0, 0))
+    work, labels = course.last_turns.get(search, (0, 0))  # one turn is erratic, so it gets slack
     return search.work <= allowed * search.labels and work <= 1.3 * allowed * labels
 
 
@@ -233,7 +233,7 @@ def field_allowance(tiles: Tiles) -> float:
 
 def has_many_layers(problem: Problem, tiles: Tiles | None) -> bool:
     """Return whether a field should first try one label a cell, in case its budget never binds."""
-    # In this range of budgets, go by the memory that `tiles` might take. Else go by the budget.
+    # For budgets from 16 to SOLID (255), go by the memory that `tiles` might take for its layers.
     if not PRICED_BUDGET <= problem.budget <= SOLID or not tiles or tiles.has_given_up:
         return problem.budget >= LARGE_BUDGET
     page_bytes = tiles.lanes.page_size * tiles.state.pages.itemsize

@@ -91,6 +91,7 @@ class FieldSearch:
     def step(self, positions: Positions, budgets: Integers) -> None:
         """Move each position one step along its best path within its budget, if it has one."""
         allowed = self.problem.graph.budgets_for_moves(positions, budgets)
+        # `look_up` returns the prices, and also moves `positions` one step in place.
         self._ask(lambda paths, allowed: paths.look_up(positions, allowed), allowed)
 
     def costs_at(self, positions: Positions, budgets: Integers) -> NDArray[Any]:
@@ -166,7 +167,7 @@ def _for_prices_under(problem: Problem, doubtful: int) -> Problem:
         limit = highest / pricing.straight
     # `tiles` needs the lower ceiling, so keep to that if the scale can still grow fourfold.
     most = MOST_ROUNDED_PRICE if 8 * highest <= MOST_ROUNDED_PRICE else MOST_PATH_PRICE
-    factor = min(most / 2, MOST_PATH_PRICE >> 4) / highest
+    factor = min(most / 2, MOST_PATH_PRICE >> 4) / highest  # both leave room against overflow
     return problem._replace(limit=limit, pricing=pricing.rescaled(factor, most))
 
 

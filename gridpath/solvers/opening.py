@@ -115,6 +115,7 @@ class _Opening:
                     broken = broken[state.broken_at >> 1 :].copy()
                 else:
                     broken = self._problem.graph.covered_walls(path)
+                # A very high octile price does not tell its cost, which must then be added up.
                 if (cost := search.exact_cost(len(path))) is not None:
                     return Result(len(path), cost, walls, path, broken, self.k, search.name, query)
         elif status == EXHAUSTED and search.has_no_path():
@@ -143,6 +144,7 @@ class _Opening:
         if not has_arrived:  # then `_may_go_on` has just worked this out
             course.least_length = self._course.least_length
         course.adopt(search)
+        # If it has arrived, `advance` only builds the outcome that `answer` could not.
         outcome = (has_arrived and search.advance()) or course.next_outcome()
         self.is_intact = search.is_as_planned(state, self._path_buffers)
         if self.is_intact:

@@ -38,6 +38,8 @@ from gridpath.kernels.tiles.pages import (
 )
 from gridpath.kernels.tiles.sweeps import by_move, by_tolls, leaving, sideways
 
+UPRIGHT = 0  # tells `by_tolls` and `by_move` that the page is not transposed
+
 
 @helper
 def break_walls(state: TileState, page: int) -> None:
@@ -68,9 +70,9 @@ def enter_walls(state: TileState, page: int) -> int:
         into = sideways(state, leaving(state, prices, STRAIGHT_PRICE, row))
         into = into + entering(state, STRAIGHT_PRICE, row)
         # Add the moves from the rows above and below, diagonals too. The zeros shut no cell.
-        into = minimum(into, by_tolls(state, above, max(row - 1, 0), row, 0, zeros))
-        into = minimum(into, by_tolls(state, below, min(row + 1, last), row, 0, zeros))
-        # The page is settled, so only a cell that is not open can be lowered.
+        into = minimum(into, by_tolls(state, above, max(row - 1, 0), row, UPRIGHT, zeros))
+        into = minimum(into, by_tolls(state, below, min(row + 1, last), row, UPRIGHT, zeros))
+        # The page is settled, so only the price of a wall can be lowered.
         tolls = row_of(state, TOLLS, row) | select(into >= prices, filled(state, SOLID), 0)
         set_row(state, ENTERED, row, into)
         set_row(state, TOLLS, row, tolls)
@@ -100,7 +102,7 @@ def enter_by_table(state: TileState, page: int, spend: int) -> tuple[bool, int]:
                     # This counts the 3 by 3 offsets: 4 is the centre, and the odd are straight.
                     direction = 4 + 3 * (row - source) + across
                     if direction != 4 and (direction & 1 or state.has_diagonals):
-                        offered = by_move(state, before, source, row, across, 0, direction)
+                        offered = by_move(state, before, source, row, across, UPRIGHT, direction)
                         spends = spends_at(state, direction, cell) | beyond
                         spends = select(offered < prices, spends, SOLID)
                         into = select(spends == spend, minimum(into, offered), into)
